@@ -11,8 +11,8 @@ import cnvviewer
 from benchmarks.harness import SHARED, SIGMA, best_time, profile, show, with_values
 from cnvviewer import Analysis, Profile, Result, Settings
 from cnvviewer.core.pipeline import warm_up
+from cnvviewer.core.reads import log_ratio
 from cnvviewer.core.segmentation import survey
-from cnvviewer.core.segmentation.counts import EMPTY
 from cnvviewer.core.simulate import demo, simulate
 
 
@@ -108,7 +108,7 @@ def alleles() -> None:
 def counted(layout: Profile, mean: np.ndarray, size: float, seed: int) -> Profile:
     """Negative binomial counts, whose variance is mean + mean² / size."""
     reads = np.random.default_rng(seed).negative_binomial(size, size / (size + mean)).astype(float)
-    values = np.log2(np.maximum(reads, EMPTY) / np.median(mean))
+    values = log_ratio(reads, np.median(mean))
     return replace(with_values(layout, values), counts=reads)
 
 

@@ -14,6 +14,7 @@ from cnvviewer.core.edits import Region
 from cnvviewer.core.genome.builds import BUILDS, Stretches, build_of
 from cnvviewer.core.genome.chromosomes import bare_name, is_autosome, x_is_ten
 from cnvviewer.core.profile import Profile
+from cnvviewer.core.reads import expected_reads, log_ratio
 from cnvviewer.core.settings import Settings
 
 FEMALE, MALE = "female", "male"
@@ -226,14 +227,11 @@ def _measure(
 
 def _pooled(profile: Profile, bins: Ints) -> Floats:
     """The log ratios of runs of bins, each with many reads expected."""
-    from cnvviewer.core.segmentation.counts import EMPTY
-
     assert profile.counts is not None
     counts = profile.counts[bins]
-    expected = np.maximum(counts, EMPTY) / 2 ** profile.log2ratio[bins]
+    expected = expected_reads(counts, profile.log2ratio[bins])
     first = np.arange(0, len(bins), int(np.ceil(_POOLED_READS / expected.mean())))
-    reads = np.maximum(np.add.reduceat(counts, first), EMPTY)
-    return np.log2(reads / np.add.reduceat(expected, first))
+    return log_ratio(np.add.reduceat(counts, first), np.add.reduceat(expected, first))
 
 
 def _inside(positions: Ints, stretches: Stretches) -> Flags:

@@ -13,6 +13,7 @@ from cnvviewer.core.arrays import Flags, Floats, Ints
 from cnvviewer.core.errors import InputError
 from cnvviewer.core.profile import Profile
 from cnvviewer.core.readers.gaps import unreadable
+from cnvviewer.core.reads import log_ratio
 
 _LEAST_MAPPABILITY = 0.5
 _LEAST_CONTROL = 0.1  # Of the control's usual depth.
@@ -32,8 +33,6 @@ class Corrections:
 
 def corrected(raw: Profile, given: Corrections, keep_empty: bool = True) -> Profile:
     """The usable bins of a profile of counts, with their log ratios."""
-    from cnvviewer.core.segmentation.counts import EMPTY
-
     assert raw.counts is not None
     bins = _Selection(raw)
     shape = np.ones(len(raw)) if given.mappability is None else given.mappability
@@ -60,7 +59,7 @@ def corrected(raw: Profile, given: Corrections, keep_empty: bool = True) -> Prof
     counts, expected = raw.counts[bins.kept], expected[bins.kept]
     # Where bins are empty by chance, the median is too coarse a centre.
     expected *= np.median(counts / expected) if counts.all() else _depth(counts, expected)
-    return bins.profile(np.log2(np.where(counts > 0, counts, EMPTY) / expected))
+    return bins.profile(log_ratio(counts, expected))
 
 
 class _Selection:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from cnvviewer.core.arrays import Flags, Floats, Ints
+from cnvviewer.core.reads import dispersion
 
 _CHANCE = 0.01  # Of taking any run in a sample for a gap when it is not one.
 _FLANK = 20
@@ -49,8 +50,6 @@ def _runs(flags: Flags, chromosome: Ints) -> tuple[Ints, Ints]:
 
 def _rarity(counts: Floats, expected: Floats) -> float:
     """−ln P(no read) for each read expected: 1 for Poisson counts, less if overdispersed."""
-    from cnvviewer.core.segmentation.counts import dispersion
-
     excess = min(dispersion(counts, expected), _MOST_DISPERSION) - 1
     return float(np.log1p(excess) / excess) if excess else 1.0
 

@@ -1,6 +1,6 @@
 """How sure each call is, by the noise bootstrap: add noise to the data and segment it again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -80,10 +80,7 @@ class _Trials:
         random, fit, cells = np.random.default_rng(seed), self._fit, self.cells
         noise = self._spread * random.standard_normal(self._spread.shape)
         noise += (self._waves * random.standard_normal(self._waves.shape))[self._segment]
-        mean = cells.mean + noise
-        if fit.test.poisson:  # The square root of a count has a standard deviation of ½.
-            mean = (np.sqrt(cells.mean) + noise / 2) ** 2
-        noisy = Cells(cells.edges, cells.weight, mean, cells.spans)
+        noisy = replace(cells, mean=fit.model.cost.perturbed(cells.mean, noise))
         again = fit.model.solve(noisy, job)
         again = fit.merge(again) if fit.settings.merge else again
         calls = fit.calls(again, fit.source.alleles(fit, again))
@@ -102,13 +99,9 @@ class _Trials:
         after = np.searchsorted(again.edges, at)
         left, right = again.edges[np.maximum(after - 1, 0)], again.edges[after]
         nearest = np.where(at - left < right - at, left, right)
-        previous, following = (
-            edges[np.maximum(breaks - 1, 0)],
-            edges[np.minimum(breaks + 1, len(edges) - 1)],
-        )
-        return np.where(
-            (nearest == at) | ((previous < nearest) & (nearest < following)), nearest, -1
-        )
+        previous, following = (edges.take(breaks + side, mode="clip") for side in (-1, 1))
+        between = (previous < nearest) & (nearest < following)
+        return np.where((nearest == at) | between, nearest, -1)
 
 
 def _places(fine: Cells, found: Cells) -> Ints:

@@ -1,6 +1,7 @@
 """The F-test of a break, corrected for waves, heavy tails and the search; and merging by it.
 
-A break's evidence is half its t², with the measured variance of the two means in place of σ²/n.
+A break's evidence is its log-likelihood ratio, which for normal noise is half its t², with the
+measured variance of the two means in place of σ²/n.
 For a short side it is capped by what the tails of the noise allow. Its margin is that evidence less
 ln(N / the shorter side) and the strictness; it passes at ≥ 0.
 """
@@ -14,6 +15,7 @@ import numpy as np
 
 from cnvviewer.core.arrays import Flags, Floats, Ints
 from cnvviewer.core.segmentation.cells import Cells
+from cnvviewer.core.segmentation.cost import Cost, divergence
 from cnvviewer.core.segmentation.kernel import inlined, kernel
 from cnvviewer.core.segmentation.noise import BINS_PER_ROOT, TAIL_BINS
 from cnvviewer.core.segmentation.signal import Signal
@@ -30,7 +32,7 @@ class BreakTest(NamedTuple):
     surprise: Floats
     sites: float
     strictness: float
-    poisson: bool
+    cost: Cost
 
     @classmethod
     def of(
@@ -38,7 +40,7 @@ class BreakTest(NamedTuple):
     ) -> "BreakTest":
         white, excess = np.array([w.white for w in waves]), np.array([w.excess for w in waves])
         surprise, sites = signal.surprise, float(len(signal.value))
-        return cls(white, excess, drift, surprise, sites, float(strictness), signal.poisson)
+        return cls(white, excess, drift, surprise, sites, float(strictness), signal.cost)
 
     def channel(self, index: int) -> "BreakTest":
         only = slice(index, index + 1)
@@ -95,15 +97,13 @@ def _test(test: BreakTest, weight: Floats, mean: Floats, a: int, b: int) -> tupl
         w1, w2, m1, m2 = weight[a, c], weight[b, c], mean[a, c], mean[b, c]
         if w1 <= 0 or w2 <= 0:
             continue
-        white, short = 1 / w1 + 1 / w2, min(w1, w2)
-        gain = _poisson_gain(w1, m1, w2, m2) if test.poisson else 0.5 * (m1 - m2) ** 2 / white
+        white, short, both = 1 / w1 + 1 / w2, min(w1, w2), m1 + (m2 - m1) * (w2 / (w1 + w2))
+        gain = w1 * divergence(test.cost, m1, both) + w2 * divergence(test.cost, m2, both)
         step = np.sqrt(2 * max(gain, 0.0) * white)
         excess = _excess(test.excess, c, w1) + _excess(test.excess, c, w2)
         gain *= white / (test.white[c] * white + excess)
-        side, size = (
-            int((m1 > m2) == (w1 < w2)),
-            min(BINS_PER_ROOT * np.sqrt(step), TAIL_BINS - 1.5),
-        )
+        side = int((m1 > m2) == (w1 < w2))
+        size = min(BINS_PER_ROOT * np.sqrt(step), TAIL_BINS - 1.5)
         below, above = test.surprise[c, side, int(size)], test.surprise[c, side, int(size) + 1]
         evidence += min(gain, short * (below + (above - below) * (size - int(size))))
         strength, shorter, channels = strength + gain, max(shorter, short), channels + 1
@@ -115,14 +115,6 @@ def _test(test: BreakTest, weight: Floats, mean: Floats, a: int, b: int) -> tupl
             (half - 0.5) * np.log(max(evidence, half)) - math.lgamma(half) + math.lgamma(0.5)
         )
     return evidence - np.log(test.sites / shorter) - test.strictness, strength
-
-
-@inlined
-def _poisson_gain(w1: float, m1: float, w2: float, m2: float) -> float:
-    """The log-likelihood ratio of two rates against one."""
-    both = (w1 * m1 + w2 * m2) / (w1 + w2)
-    left = w1 * m1 * np.log(m1 / both) if m1 > 0 else 0.0
-    return left + (w2 * m2 * np.log(m2 / both) if m2 > 0 else 0.0)
 
 
 @inlined
@@ -186,10 +178,8 @@ def _queue(
 def _split_margins(test: BreakTest, weight: Floats, mean: Floats, limits: Ints) -> Floats:
     rows = len(weight)
     # Row i sums up what lies left of the break before cell i, and row rows + 1 + i what lies right.
-    side_w, side_m = (
-        np.zeros((2 * rows + 1, weight.shape[1])),
-        np.zeros((2 * rows + 1, weight.shape[1])),
-    )
+    shape = 2 * rows + 1, weight.shape[1]
+    side_w, side_m = np.zeros(shape), np.zeros(shape)
     for run in range(len(limits) - 1):
         first, stop = limits[run], limits[run + 1]
         for cell in range(first, stop):

@@ -1,5 +1,6 @@
 """Turn a user's edits, and the expected levels of X and Y, into cells and spans."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -60,17 +61,12 @@ class Constraints:
     def __bool__(self) -> bool:
         return any(map(len, (self.breaks, self.joined, self.regular, self.masked, self.shifted)))
 
-    def cells(self, signal: Signal, per_log2: Floats) -> Cells:
-        """per_log2 is what a shift of the log ratio by 1 adds to each channel."""
+    def cells(self, signal: Signal, remove_shift: Callable[[Floats, Floats, float], None]) -> Cells:
         weight, value = masked(signal.weight, self.masked), signal.value
         if len(self.shifted):
-            weight, value = weight.copy() if signal.poisson else weight, value.copy()
+            weight, value = weight.copy(), value.copy()
         for (first, stop), shift in zip(self.shifted, self.shifts, strict=True):
-            if signal.poisson:
-                weight[first:stop] *= 2**shift
-                value[first:stop] /= 2**shift
-            else:
-                value[first:stop] -= shift * per_log2
+            remove_shift(weight[first:stop], value[first:stop], shift)
         breakable = np.append(signal.breakable, True)
         for first, stop in np.r_[self.joined, self.regular, self.masked]:
             breakable[first + 1 : stop] = False

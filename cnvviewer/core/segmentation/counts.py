@@ -3,20 +3,30 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from cnvviewer.core.arrays import Floats, Ints
 from cnvviewer.core.job import Job
 from cnvviewer.core.profile import Profile
+from cnvviewer.core.reads import dispersion, expected_reads, log_ratio
 from cnvviewer.core.segmentation.signal import channel, places_for_breaks
 from cnvviewer.core.segmentation.source import Source
 from cnvviewer.core.segmentation.survey import Survey, combine, survey
 from cnvviewer.core.settings import Settings
 
-# A bin without reads is drawn as if it had this many: its log2ratio is log2(EMPTY / expected).
-EMPTY = 0.5
-_OUTLYING = 16.0  # A χ² of 4σ: a real break or a bad bin, not dispersion.
+
+class Poisson(NamedTuple):
+    """Values in reads whose variance equals their mean."""
+
+    def divergence(self, value: Any, level: Any) -> Any:
+        level = np.maximum(level, 1e-9)
+        return value * np.log(np.maximum(value / level, 1e-300)) - value + level
+
+    def perturbed(self, mean: Floats, noise: Floats) -> Floats:
+        """The square root of a count has a standard deviation of ½."""
+        return (np.sqrt(mean) + noise / 2) ** 2
 
 
 def count_source(
@@ -29,7 +39,7 @@ def count_source(
 
 class CountSource(Source):
     def __init__(self, profile: Profile, counts: Floats, settings: Settings, job: Job) -> None:
-        self._counts, self._expected = counts, np.maximum(counts, EMPTY) / 2**profile.log2ratio
+        self._counts, self._expected = counts, expected_reads(counts, profile.log2ratio)
         depth = self._expected.mean()
         # Reads scaled so that their variance is their mean: this many at a log ratio of 0.
         self._reads = depth / dispersion(counts, self._expected)
@@ -38,7 +48,7 @@ class CountSource(Source):
         # Waves and candidate breaks come from the normal approximation.
         normal = channel(ratio, weight, profile.offsets, breakable, settings.keep_outliers, spread)
         poisson = replace(
-            normal, value=normal.value / spread, unit=normal.unit / math.log(2), poisson=True
+            normal, value=normal.value / spread, unit=normal.unit / math.log(2), cost=Poisson()
         )
         parts = [(survey(normal, job), np.arange(len(counts)))]
         super().__init__(profile, combine(poisson, parts, job))
@@ -50,6 +60,10 @@ class CountSource(Source):
     def log2(self, level: Floats) -> Floats:
         return np.log2(np.maximum(level / self._reads, 1e-9))
 
+    def remove_shift(self, weight: Floats, value: Floats, shift: float) -> None:
+        weight *= 2**shift
+        value /= 2**shift
+
     def measured_means(self, edges: Ints, weight: Floats, plain: Floats) -> Floats:
         """Reads over expected reads. A mean of logs would be too low at few reads a bin."""
         inside, first = slice(edges[0], edges[-1]), edges[:-1] - edges[0]
@@ -59,15 +73,4 @@ class CountSource(Source):
         counted = share > 1e-6
         reads = np.add.reduceat(self._counts[inside] * counted, first)
         expected = np.add.reduceat(self._expected[inside] * counted, first)
-        return np.log2(np.maximum(reads, EMPTY) / expected)
-
-
-def dispersion(counts: Floats, expected: Floats) -> float:
-    """Variance over mean, at least 1: Pearson's χ² of each bin against its neighbour."""
-    both = counts[1:] + counts[:-1]
-    excess = counts[1:] * expected[:-1] - counts[:-1] * expected[1:]
-    chi2 = (excess**2 / (np.maximum(both, 1e-9) * expected[1:] * expected[:-1]))[both > 0]
-    if len(chi2) == 0:
-        return 1.0
-    estimate = max(np.median(chi2) / 0.455, 1.0)
-    return max(float(chi2[chi2 <= _OUTLYING * estimate].mean()), 1.0)
+        return log_ratio(reads, expected)

@@ -27,7 +27,7 @@ class Problem:
     @classmethod
     def of(cls, source: Source, edits: Edits, shifts: Shifts) -> "Problem":
         survey, rules = source.survey, Constraints.locate(source.sites, edits, shifts)
-        fine = rules.cells(survey.signal, source.per_log2) if rules else survey.fine
+        fine = rules.cells(survey.signal, source.remove_shift) if rules else survey.fine
         return cls(
             rules, fine, fine.screened() if survey.offered is None else fine.only(survey.offered)
         )
@@ -102,7 +102,7 @@ class Fit:
         if not self.settings.merge:
             return solved, np.empty(0, np.int64)
         merged = self.merge(solved)
-        placed = place_breaks(merged, self.cells, self.test.poisson)
+        placed = place_breaks(merged, self.cells, self.test.cost)
         final = self.merge(placed)
         return final, np.sort(np.r_[_missing(solved, merged), _missing(placed, final)])
 

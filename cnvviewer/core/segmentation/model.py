@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import xlogy
 
 from cnvviewer.core.arrays import Flags, Floats, Ints
 from cnvviewer.core.job import Job
 from cnvviewer.core.segmentation import solver
 from cnvviewer.core.segmentation.cells import Cells
-from cnvviewer.core.segmentation.partition import partition
+from cnvviewer.core.segmentation.cost import GAUSSIAN, Cost, Gaussian
+from cnvviewer.core.segmentation.partition import Noise, partition
 from cnvviewer.core.segmentation.prior import break_cost, deviation_cost
 
 
@@ -23,7 +23,11 @@ class Model:
     mu: Floats
     sigma: float = 1.0
     printed: bool = False
-    poisson: bool = False
+    cost: Cost = GAUSSIAN
+
+    @property
+    def _is_prunable(self) -> bool:
+        return isinstance(self.cost, Gaussian) and len(self.mu) == 1
 
     def solve(self, cells: Cells, job: Job, spans: slice = slice(None)) -> Cells:
         """The exact optimum with breaks between the cells, for a run of whole chromosomes."""
@@ -32,26 +36,16 @@ class Model:
         chromosome = np.searchsorted(self.offsets, sites, side="right") - 1
         start = self.offsets[chromosome]
         expected_breaks = self.p_b * self.printed * (self.offsets[chromosome + 1] - start)
-        method = self._partition if self.poisson or len(self.mu) > 1 else self._prune
+        method = self._prune if self._is_prunable else self._partition
         segments = method(cells, limits, expected_breaks, sites != start, job)
         job.check()
         return segments
 
     def deviated(self, segments: Cells) -> Flags:
         """Whether each segment costs less with a mean of its own than at μ."""
-        weight, total = self._sums(segments.weight, segments.mean)
-        weight = np.maximum(weight, 1e-300)
-        gain = (
-            xlogy(total, total / weight) - total + weight if self.poisson else total**2 / weight / 2
-        )
-        simple = len(self.mu) == 1 and not self.poisson
-        size = segments.weight[:, 0] if simple else np.diff(segments.edges)
-        return gain.sum(axis=1) > deviation_cost(self.p_r) * size
-
-    def _sums(self, weight: Floats, mean: Floats) -> tuple[Floats, Floats]:
-        if self.poisson:
-            return weight * self.mu / self.sigma**2, weight * mean / self.sigma**2
-        return weight, weight * (mean - self.mu) / self.sigma
+        gain = (segments.weight * self.cost.divergence(segments.mean, self.mu)).sum(axis=1)
+        size = segments.weight[:, 0] if self._is_prunable else np.diff(segments.edges)
+        return gain > deviation_cost(self.p_r) * size * self.sigma**2
 
     def _prune(
         self, cells: Cells, limits: Ints, expected_breaks: Floats, continues: Flags, job: Job
@@ -66,11 +60,11 @@ class Model:
     def _partition(
         self, cells: Cells, limits: Ints, expected_breaks: Floats, continues: Flags, job: Job
     ) -> Cells:
-        a, b, costs = limits[0], limits[-1], (deviation_cost(self.p_r), break_cost(self.p_b))
-        sums, spans = (
-            self._sums(cells.weight[a:b], cells.mean[a:b]),
-            (limits - a, expected_breaks, continues),
-        )
-        first = partition(*sums, cells.edges[a:], *spans, costs, self.poisson, job.stop_flag)
+        a, b = limits[0], limits[-1]
+        channels = cells.weight[a:b], cells.mean[a:b], cells.edges[a:]
+        spans = limits - a, expected_breaks, continues
+        noise = Noise(self.cost, self.mu, 1 / self.sigma**2)
+        prior = deviation_cost(self.p_r), break_cost(self.p_b)
+        first = partition(*channels, *spans, noise, prior, job.stop_flag)
         job.check()
         return cells.pooled(a + first, limits)

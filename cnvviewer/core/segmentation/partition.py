@@ -1,24 +1,35 @@
-"""Eq. 4's recursion for the costs that functional pruning does not serve: Eq. 6, and Poisson."""
+"""Eq. 4's recursion where functional pruning does not serve: several channels, or another cost."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from cnvviewer.core.arrays import Flags, Floats, Ints
+from cnvviewer.core.segmentation.cost import Cost, divergence
 from cnvviewer.core.segmentation.kernel import inlined, kernel
 from cnvviewer.core.segmentation.solver import entry_cost
 
 _NO_WEIGHT = 1e-9  # Keeps a channel with no value in a segment from dividing 0 by 0.
 
 
+class Noise(NamedTuple):
+    """mu has an entry a channel, and precision is 1/σ²."""
+
+    cost: Cost
+    mu: Floats
+    precision: float
+
+
 @kernel
 def partition(
     weight: Floats,
-    total: Floats,
+    mean: Floats,
     edges: Ints,
     spans: Ints,
     expected_breaks: Floats,
     continues: Flags,
+    noise: Noise,
     costs: tuple[float, float],
-    poisson: bool,
     stop_flag: Flags,
 ) -> Ints:
     """The first cell of each segment; costs is (δ, β), and the rest is as in solver.solve."""
@@ -26,9 +37,7 @@ def partition(
     for span in range(len(spans) - 1):
         a, b, prior = spans[span], spans[span + 1], (*costs, expected_breaks[span])
         so_far = so_far if continues[span] else 0
-        for cell in _partition(
-            weight[a:b], total[a:b], edges[a:], prior, so_far, poisson, stop_flag
-        ):
+        for cell in _partition(weight[a:b], mean[a:b], edges[a:], noise, prior, so_far, stop_flag):
             firsts[found] = a + cell
             found, so_far = found + 1, so_far + 1
     return firsts[:found]
@@ -37,14 +46,14 @@ def partition(
 @kernel
 def _partition(
     weight: Floats,
-    total: Floats,
+    mean: Floats,
     edges: Ints,
+    noise: Noise,
     prior: tuple[float, float, float],
     segments_before: int,
-    poisson: bool,
     stop_flag: Flags,
 ) -> Ints:
-    """One span, given each cell's weight and weighted sum.
+    """One span.
 
     Against being regular, a deviated segment of n sites costs β + δn less its gain in every
     channel. Splitting a segment never lowers its gain, so a start that costs more than the best
@@ -63,12 +72,13 @@ def _partition(
             regular, regular_start = limit, t
         live = _drop_beaten(starts, base, cost, weights, totals, live, limit)
         starts[live], base[live] = t, limit - prior[0] * edges[t]
-        weights[:, live], totals[:, live] = _NO_WEIGHT, 0.0
+        for c in range(channels):
+            weights[c, live], totals[c, live] = _NO_WEIGHT, _NO_WEIGHT * noise.mu[c]
         live += 1
         for i in range(live):
             cost[i] = base[i] + prior[0] * edges[t + 1]
         for c in range(channels):
-            _add_cell(weights[c], totals[c], cost[:live], weight[t, c], total[t, c], poisson)
+            _add_cell(weights[c], totals[c], cost[:live], weight[t, c], mean[t, c], noise, c)
         cheapest = np.argmin(cost[:live])
         best = min(regular, cost[cheapest])
         back[t + 1] = regular_start if regular <= cost[cheapest] else starts[cheapest]
@@ -81,19 +91,15 @@ def _partition(
 
 @inlined
 def _add_cell(
-    weights: Floats, totals: Floats, cost: Floats, weight: float, total: float, poisson: bool
+    weights: Floats, totals: Floats, cost: Floats, weight: float, mean: float, noise: Noise, c: int
 ) -> None:
-    """A Gaussian sum is of z-scores. A Poisson sum is of reads, and its weight those expected."""
+    """Extend each segment in channel c, and take its gain there off its cost."""
+    mu, total = noise.mu[c], weight * mean
     for i in range(len(cost)):
         weights[i] += weight
         totals[i] += total
-    if poisson:
-        for i in range(len(cost)):
-            ratio = max(totals[i] / weights[i], 1e-300)
-            cost[i] -= totals[i] * np.log(ratio) - totals[i] + weights[i]
-    else:
-        for i in range(len(cost)):
-            cost[i] -= 0.5 * totals[i] * totals[i] / weights[i]
+    for i in range(len(cost)):
+        cost[i] -= noise.precision * weights[i] * divergence(noise.cost, totals[i] / weights[i], mu)
 
 
 @inlined

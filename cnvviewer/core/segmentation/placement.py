@@ -4,16 +4,17 @@ import numpy as np
 
 from cnvviewer.core.arrays import Floats, Ints
 from cnvviewer.core.segmentation.cells import Cells
+from cnvviewer.core.segmentation.cost import Cost, divergence
 from cnvviewer.core.segmentation.kernel import inlined, kernel
 
 _NEGLIGIBLE = 14.0  # Log-likelihood below the best place at which the search stops.
 
 
-def place_breaks(segments: Cells, fine: Cells, poisson: bool) -> Cells:
+def place_breaks(segments: Cells, fine: Cells, cost: Cost) -> Cells:
     """Move each break to the median of its posterior, which errs less than the mode."""
     limits = np.searchsorted(fine.edges, segments.edges)
     weight, mean = segments.weight.copy(), segments.mean.copy()
-    _place(fine.weight, fine.mean, limits, weight, mean, segments.spans, poisson)
+    _place(fine.weight, fine.mean, limits, weight, mean, segments.spans, cost)
     return Cells(fine.edges[limits], weight, mean, segments.spans)
 
 
@@ -25,7 +26,7 @@ def _place(
     weight: Floats,
     mean: Floats,
     spans: Ints,
-    poisson: bool,
+    cost: Cost,
 ) -> None:
     likelihood = np.empty(limits[-1] - limits[0] + 1)
     for span in range(len(spans) - 1):
@@ -35,11 +36,11 @@ def _place(
             likelihood[now - origin] = best = 0.0
             while low > origin + 1 and likelihood[low - origin] > best - _NEGLIGIBLE:
                 low -= 1
-                gain = _favours_right(fine_weight, fine_mean, low, weight, mean, row, poisson)
+                gain = _favours_right(fine_weight, fine_mean, low, weight, mean, row, cost)
                 likelihood[low - origin] = likelihood[low + 1 - origin] + gain
                 best = max(best, likelihood[low - origin])
             while high < limits[row + 1] - 1 and likelihood[high - origin] > best - _NEGLIGIBLE:
-                gain = _favours_right(fine_weight, fine_mean, high, weight, mean, row, poisson)
+                gain = _favours_right(fine_weight, fine_mean, high, weight, mean, row, cost)
                 high += 1
                 likelihood[high - origin] = likelihood[high - 1 - origin] - gain
                 best = max(best, likelihood[high - origin])
@@ -59,16 +60,14 @@ def _favours_right(
     weight: Floats,
     mean: Floats,
     row: int,
-    poisson: bool,
+    cost: Cost,
 ) -> float:
     """Log-likelihood of a cell at the level of segment `row`, less that at the level before."""
     gain = 0.0
     for c in range(weight.shape[1]):
         w, x, left, right = fine_weight[cell, c], fine_mean[cell, c], mean[row - 1, c], mean[row, c]
-        if poisson:
-            gain += w * (x * np.log(max(right, 1e-9) / max(left, 1e-9)) - (right - left))
-        elif weight[row - 1, c] > 0 and weight[row, c] > 0:
-            gain += w * (right - left) * (x - 0.5 * (left + right))
+        if weight[row - 1, c] > 0 and weight[row, c] > 0:
+            gain += w * (divergence(cost, x, left) - divergence(cost, x, right))
     return gain
 
 

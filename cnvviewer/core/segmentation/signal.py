@@ -8,6 +8,7 @@ import numpy as np
 from cnvviewer.core.arrays import Flags, Floats, Ints
 from cnvviewer.core.profile import Profile
 from cnvviewer.core.segmentation import noise
+from cnvviewer.core.segmentation.cost import GAUSSIAN, Cost
 from cnvviewer.core.segmentation.kernel import kernel
 from cnvviewer.core.settings import Settings
 
@@ -16,8 +17,8 @@ from cnvviewer.core.settings import Settings
 class Signal:
     """value and weight have a row a site and a column a channel; weight 0 is a missing value.
 
-    Values are in multiples of the channel's `unit`, its estimated σ, or under the Poisson model
-    in reads whose variance equals their mean. A break may lie before the sites marked `breakable`.
+    Values are in multiples of the channel's `unit`, its estimated σ, or in whatever another
+    `cost` asks for. A break may lie before the sites marked `breakable`.
     residuals has the counts of noise.damp for each channel, and ceiling the most evidence that
     one of its sites can give.
     """
@@ -28,7 +29,7 @@ class Signal:
     weight: Floats
     unit: Floats
     residuals: Ints
-    poisson: bool = False
+    cost: Cost = GAUSSIAN
     ceiling: Floats | None = None
 
     @cached_property

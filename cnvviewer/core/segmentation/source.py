@@ -76,7 +76,7 @@ class Source:
         """A p_r or p_b that is still to be chosen stands at a half."""
         mu, sigma = self.mu_and_sigma(settings)
         prior = settings.p_r or 0.5, settings.p_b or 0.5
-        kind = settings.prior == "printed", self.own.signal.poisson
+        kind = settings.prior == "printed", self.own.signal.cost
         return Model(
             self.sites.offsets, *prior, np.array([self.level(mu)]), sigma / self.unit, *kind
         )
@@ -90,6 +90,10 @@ class Source:
 
     def shifts(self, settings: Settings) -> Shifts:
         return expected_shifts(self.profile, replace(settings, mu=self.mu_and_sigma(settings)[0]))
+
+    def remove_shift(self, weight: Floats, value: Floats, shift: float) -> None:
+        """Change sites, in place, to what they would be if their log ratios were `shift` lower."""
+        value -= shift * self.per_log2
 
     def probe_at(self, sites: Ints) -> Ints:
         """The sample's first probe at or after each site."""

@@ -113,7 +113,7 @@ def _fine_cells(signal: Signal) -> Cells:
 def _liberal_fit(signal: Signal, cells: Cells, job: Job) -> Cells:
     """At p_r = ½ nothing is regular, so any μ will do. Each further channel adds to β."""
     p_b, mu = _LIBERAL_P_B * np.exp(1 - len(signal.unit)), np.ones(len(signal.unit))
-    model = Model(signal.offsets, 0.5, p_b, mu, poisson=signal.poisson)
+    model = Model(signal.offsets, 0.5, p_b, mu, cost=signal.cost)
     runs = in_parallel(lambda a, b: model.solve(cells, job, slice(a, b + 1)), signal.offsets)
     return concatenate(runs)
 

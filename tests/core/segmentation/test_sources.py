@@ -10,7 +10,7 @@ from scipy import stats
 import cnvviewer
 from cnvviewer import Analysis, InputError, Profile, Settings
 from cnvviewer.core.job import Job
-from cnvviewer.core.segmentation.counts import EMPTY, dispersion
+from cnvviewer.core.reads import dispersion, log_ratio
 from cnvviewer.core.segmentation.joint import robust_correlation
 from cnvviewer.core.segmentation.segments import GAIN, HOMOZYGOUS, IMBALANCE, LOH, LOSS
 from cnvviewer.core.simulate import demo
@@ -182,7 +182,7 @@ def test_balanced_alleles_choose_the_baseline(lay_out, random):
 @pytest.fixture
 def counted(lay_out):
     def make(reads, expected, chromosomes=10):
-        values = np.log2(np.maximum(reads, EMPTY) / expected)
+        values = log_ratio(reads, expected)
         return lay_out(values, chromosomes, counts=reads.astype(float))
 
     return make
