@@ -48,10 +48,16 @@ def model_of(cells: Cells, p_r: float, beta: float) -> Model:
 
 
 def solve_times(cells: Cells, p_r: float, beta: float) -> tuple[float, float]:
-    """Nanoseconds a probe: with the screen still to build, and with it built."""
+    """Nanoseconds a probe: with the screen still to build, and at a later step of a drag."""
     model, scale = model_of(cells, p_r, beta), 1e9 / len(cells)
     first = best_time(lambda: model.solve(replace(cells), Job()), 5)
-    return first * scale, best_time(lambda: model.solve(cells, Job()), 5) * scale
+    tried = cells.shortlist if model.is_strict else cells
+    return first * scale, best_time(lambda: model.solve(tried, Job()), 5) * scale
+
+
+def shortlist_time(cells: Cells) -> float:
+    """Nanoseconds a probe, which the first step of a drag pays once."""
+    return best_time(lambda: Cells.shortlist.func(cells), 5) * 1e9 / len(cells)
 
 
 @one_core
@@ -66,6 +72,7 @@ def solver() -> None:
             show(
                 f"{shape}, p_r {p_r}: again, β 7", solve_times(cells, p_r, 7)[1], "ns/probe", "≤ 35"
             )
+        show(f"{shape}: making the shortlist", shortlist_time(cells), "ns/probe")
 
 
 @one_core

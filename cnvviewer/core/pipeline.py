@@ -1,18 +1,22 @@
 """Settings in, result out: the one path that the window, the commands and the API all take."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import Any, TypeVar
+from typing import Any
 
+from cnvviewer.core.arrays import Ints
 from cnvviewer.core.edits import Edits
 from cnvviewer.core.job import Job
+from cnvviewer.core.memory import Memory
 from cnvviewer.core.profile import Profile
 from cnvviewer.core.result import Result
 from cnvviewer.core.segmentation import bootstrap
 from cnvviewer.core.segmentation.alleles import allele_source
 from cnvviewer.core.segmentation.baseline import Baselines
 from cnvviewer.core.segmentation.calls import describe
+from cnvviewer.core.segmentation.cells import Cells
+from cnvviewer.core.segmentation.constraints import Shifts
 from cnvviewer.core.segmentation.counts import count_source
 from cnvviewer.core.segmentation.fit import Fit, Problem
 from cnvviewer.core.segmentation.joint import Joint, JointSource
@@ -25,7 +29,6 @@ from cnvviewer.core.segmentation.survey import Survey, survey
 from cnvviewer.core.settings import Settings
 from cnvviewer.core.simulate import simulate
 
-T = TypeVar("T")
 _NO_EDITS = Edits()
 # Each returns a Source if the sample has its kind of evidence. The first to do so is used.
 _SOURCES = (count_source, allele_source)
@@ -43,19 +46,6 @@ def segment_jointly(
     return [analysis.run(Settings(**settings), edits) for analysis in Analysis.jointly(profiles)]
 
 
-class _Memory:
-    """The latest value of each name only: at millions of probes each is large."""
-
-    def __init__(self) -> None:
-        self._kept: dict[str, tuple[Any, Any]] = {}
-
-    def recall(self, name: str, key: Any, make: Callable[[], T]) -> T:
-        if name not in self._kept or self._kept[name][0] != key:
-            self._kept.pop(name, None)
-            self._kept[name] = key, make()
-        return self._kept[name][1]
-
-
 class Analysis:
     """Keeps what does not depend on the sliders, so that a second run is quick.
 
@@ -65,7 +55,7 @@ class Analysis:
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
         self.group: tuple[Profile, ...] = ()
-        self._own = self._shared = _Memory()
+        self._own = self._shared = Memory()
 
     @classmethod
     def jointly(cls, profiles: Sequence[Profile]) -> list["Analysis"]:
@@ -85,8 +75,8 @@ class Analysis:
     ) -> Result:
         """Segment the genome, or only the chromosome with the given index."""
         job = job or Job()
-        fit = self._fit(self._with_prior(settings, job), edits, job)
-        segments = describe(fit, *fit.segment(job, chromosome))[0]
+        fit = self._fit(self._with_prior(settings, job), edits, None, job)
+        segments = describe(fit, *self._segment(fit, job, chromosome))[0]
         mu, sigma = fit.source.mu_and_sigma(settings)
         used = replace(fit.settings, mu=mu, sigma=sigma)
         estimated = tuple(name for name in ("mu", "sigma") if getattr(settings, name) is None)
@@ -111,27 +101,36 @@ class Analysis:
         job = job or Job()
         # In a group, a sample's own estimate is not the same as that value given for all.
         estimated: dict[str, Any] = dict.fromkeys(result.estimated)
-        fit = self._fit(replace(result.settings, **estimated), result.edits, job)
-        return bootstrap.confidence(fit, replicates, job)
+        fit = self._fit(replace(result.settings, **estimated), result.edits, None, job)
+        return bootstrap.confidence(fit, *self._segment(fit, job), replicates, job)
 
     def _with_prior(self, settings: Settings, job: Job) -> Settings:
+        if settings.p_r is not None and settings.p_b is not None:
+            return settings
         source = self._source(settings, job)
-        p_r, p_b = settings.p_r, settings.p_b
-        if p_r is None or p_b is None:
-            p_r, p_b = self._shared.recall(
-                "choice",
-                (source.survey, settings),
-                lambda: Scorer(source, settings, job).choose(settings.p_r, settings.p_b),
-            )
-        return replace(settings, p_r=p_r, p_b=p_b)
 
-    def _fit(self, settings: Settings, edits: Edits, job: Job) -> Fit:
+        def solve(chosen: Settings) -> Cells:
+            return self._segment(self._fit(chosen, _NO_EDITS, (), job), job)[0]
+
+        return self._shared.recall(
+            "choice", (source.survey, settings), lambda: Scorer(source, settings, job).choose(solve)
+        )
+
+    def _fit(self, settings: Settings, edits: Edits, shifts: Shifts | None, job: Job) -> Fit:
+        """With `shifts` of None, X and Y are judged as the sexes imply."""
         source = self._source(settings, job)
-        shifts = source.shifts(settings)
+        shifts = source.shifts(settings) if shifts is None else shifts
         problem = self._shared.recall(
-            "problem", (source.survey, edits, shifts), lambda: Problem.of(source, edits, shifts)
+            "constrained problem" if edits or shifts else "free problem",
+            (source.survey, edits, shifts),
+            lambda: Problem(source, edits, shifts),
         )
         return Fit(source, problem, settings)
+
+    def _segment(self, fit: Fit, job: Job, chromosome: int | None = None) -> tuple[Cells, Ints]:
+        """Auto's check, the run, its confidence and every sample of a group want the same."""
+        key = fit.problem, fit.settings, chromosome
+        return self._shared.recall("segments", key, lambda: fit.segment(job, chromosome))
 
     def _survey(self, settings: Settings, job: Job) -> Survey:
         return self._own.recall(

@@ -1,6 +1,6 @@
 """The one thread that segments. It answers the newest request and drops the others."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from threading import Event
@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from cnvviewer.core.job import Cancelled, Job
+from cnvviewer.core.memory import Memory
 from cnvviewer.core.profile import Profile
 from cnvviewer.core.result import Result
 from cnvviewer.core.review.case import Context, run_case
@@ -52,20 +53,10 @@ class Reply:
     value: Any = None
 
 
-@dataclass
-class _Memo:
-    """The last answer of each kind for one sample, with the question that it answers."""
+class _Memo(Memory):
+    """The last answer of each kind for one sample, by the question that it answers."""
 
     analysis: "Analysis | None" = None
-    answers: dict[str, tuple[object, Any]] = field(default_factory=dict)
-
-    def has(self, kind: str, question: object) -> bool:
-        return kind in self.answers and self.answers[kind][0] == question
-
-    def get(self, kind: str, question: object, compute: Callable[[], Any]) -> Any:
-        if not self.has(kind, question):
-            self.answers[kind] = question, compute()
-        return self.answers[kind][1]
 
 
 class Worker(QObject):
@@ -131,10 +122,8 @@ class Worker(QObject):
     def _follow(self, request: Request, job: Job, drag: Job) -> Iterator[tuple[str, Any]]:
         analysis, case = self._analysis(request.sample.profile), request.sample.case
         if request.chromosome is not None:
-            yield (
-                "preview",
-                _ready(run_case(analysis, case, request.context, drag, request.chromosome)),
-            )
+            preview = run_case(analysis, case, request.context, drag, request.chromosome)
+            yield "preview", _ready(preview)
             # The rest of the genome waits until the hand rests, or it would delay the next preview.
             self._submitted.wait(_REST)
             job.check()
@@ -159,27 +148,27 @@ class Worker(QObject):
             ("baselines", level, lambda: self._analysis(profile).baselines(level, job)),
             ("score_map", plane, lambda: self._analysis(profile).score_map(plane, job)),
         ):
-            yield kind, memo.get(kind, question, compute)
+            yield kind, memo.recall(kind, question, compute)
         if request.confidence and result.confidence is None:
             yield "result", self._result(sample, context, job, with_confidence=True)
 
     def _is_sure(self, request: Request) -> bool:
         """Whether the confidence of this result is at hand."""
         memo = self._memos.setdefault(request.sample.profile, _Memo())
-        return memo.has("confidence", _question(request.sample, request.context))
+        return memo.holds("confidence", _question(request.sample, request.context))
 
     def _result(
         self, sample: Sample, context: Context, job: Job, with_confidence: bool = False
     ) -> Result:
         profile, case, question = sample.profile, sample.case, _question(sample, context)
         memo = self._memos.setdefault(profile, _Memo())
-        result = memo.get(
+        result = memo.recall(
             "result", question, lambda: run_case(self._analysis(profile), case, context, job)
         )
         confidence = None
         # The support filter decides which calls there are, so it cannot fill in later.
         if with_confidence or case.settings.min_support > 0:
-            confidence = memo.get(
+            confidence = memo.recall(
                 "confidence", question, lambda: self._analysis(profile).confidence(result, job)
             )
         shown = replace(result, notes=case.notes, confidence=confidence)

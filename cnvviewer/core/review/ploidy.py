@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.ndimage import maximum_filter
 
 from cnvviewer.core.arrays import Floats
 from cnvviewer.core.genome.chromosomes import autosomal
@@ -83,6 +82,8 @@ class Suggestion:
 
 
 def suggest(result: "Result") -> Suggestion:
+    from scipy.ndimage import maximum_filter  # slow to import
+
     segments, rows = result.segments, _autosomal_rows(result)
     if segments.probes[rows][segments.call[rows] != 0].sum() < 0.02 * segments.probes[rows].sum():
         return Suggestion((), "Too little of the genome has changed to show purity or ploidy.")

@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
 
 from cnvviewer.core.arrays import Flags, Floats, Ints
 from cnvviewer.core.genome.chromosomes import autosomal, bare_name
@@ -168,6 +167,8 @@ def _mirrored(profile: Profile, at: Ints) -> Floats:
 
 def _precision(mirrored: Floats) -> Floats:
     """Folding narrows the noise of balanced stretches, so SNPs are weighed by the local noise."""
+    from scipy.ndimage import uniform_filter1d  # slow to import, and most samples have no BAF
+
     squares = np.diff(mirrored, prepend=mirrored[1]) ** 2
     local = uniform_filter1d(squares, _WINDOW, mode="reflect")
     precision = 1 / np.maximum(local, max(0.25 * np.median(local), 1e-6))

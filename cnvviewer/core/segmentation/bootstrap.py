@@ -32,8 +32,8 @@ class Confidence:
     end_high: Floats
 
 
-def confidence(fit: Fit, replicates: int, job: Job) -> Confidence:
-    found, removed = fit.segment(job)
+def confidence(fit: Fit, found: Cells, removed: Ints, replicates: int, job: Job) -> Confidence:
+    """Of the calls among what `fit.segment` gave."""
     segments, shown = describe(fit, found, removed)
     columns, rows = np.full((5, len(segments)), np.nan), np.flatnonzero(segments.call)
     if len(rows):

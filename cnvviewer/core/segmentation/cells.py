@@ -5,7 +5,7 @@ and so are the segments that it returns.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +14,9 @@ from numpy.typing import NDArray
 from cnvviewer.core.arrays import Flags, Floats, Ints
 from cnvviewer.core.segmentation.kernel import in_parallel, kernel
 from cnvviewer.core.segmentation.screen import screen
+
+# The most liberal setting that a shortlist serves: β, and the half-width of the regular band.
+SHORTLIST_FLOOR, SHORTLIST_BAND = 8.0, 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +73,24 @@ class Cells:
         weight, mean = self.weight[:, 0], self.mean[:, 0]
         in_parallel(lambda a, b: screen(weight, mean, self.spans[a : b + 1], bounds), self.spans)
         return bounds
+
+    @cached_property
+    def shortlist(self) -> "Cells":
+        """Cells that begin only where the screen allows a break at a strict setting.
+
+        They hold the optimum of every such setting, so they can be screened in turn, and that
+        scan reaches further. Each place keeps the bounds of the screen that judges it lower.
+        """
+        first = np.flatnonzero(~(_most_paid(self.bounds) < 0.999 * SHORTLIST_FLOOR))
+        fewer, known = replace(self.pooled(first)), self.bounds.take(first, axis=1)
+        lower = _most_paid(known) < _most_paid(fewer.bounds)
+        fewer.bounds[:] = np.where(lower, known, fewer.bounds)
+        return fewer
+
+
+def _most_paid(bounds: NDArray) -> NDArray:
+    with np.errstate(over="ignore"):
+        return bounds[0] + SHORTLIST_BAND * bounds[1]
 
 
 def concatenate(parts: Sequence[Cells]) -> Cells:

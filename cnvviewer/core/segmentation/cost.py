@@ -1,13 +1,15 @@
-"""The noise model of a channel, which the recursion, the break test and the bootstrap all use.
+"""What a segment costs: by the noise model of its values, and by the prior for beginning it.
 
-A cost is a NamedTuple without fields, so that numba compiles each kernel once for each cost.
+A Cost is a NamedTuple without fields, so that numba compiles each kernel once for each cost.
 """
 
 from typing import Any, NamedTuple, Protocol
 
+import numpy as np
 from numba.extending import overload
 
 from cnvviewer.core.arrays import Floats
+from cnvviewer.core.segmentation.kernel import inlined
 
 
 class Cost(Protocol):
@@ -42,3 +44,10 @@ def divergence(self: Cost, value: Any, level: Any) -> Any:
 @overload(divergence, strict=False, jit_options={"forceinline": True, "error_model": "numpy"})
 def _compiled_divergence(self: Any, value: Any, level: Any) -> Any:
     return self.instance_class.divergence
+
+
+@inlined
+def entry_cost(prior: tuple[float, float, float], segments: int) -> float:
+    """β for the segment that follows the given number of them; prior is (δ, β, p_b·N or 0)."""
+    _, beta, expected = prior
+    return np.log((segments + 1) / expected) if expected > 0 else beta

@@ -1,6 +1,6 @@
 """Solve, merge and call at one setting."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,34 +10,34 @@ from cnvviewer.core.job import Job
 from cnvviewer.core.segmentation.cells import Cells, concatenate
 from cnvviewer.core.segmentation.constraints import Constraints, Shifts
 from cnvviewer.core.segmentation.kernel import in_parallel
+from cnvviewer.core.segmentation.model import Model
 from cnvviewer.core.segmentation.placement import place_breaks
 from cnvviewer.core.segmentation.segments import REGULAR
 from cnvviewer.core.segmentation.source import Alleles, Source
 from cnvviewer.core.settings import Settings
 
 
-@dataclass(frozen=True, eq=False)
 class Problem:
-    """A source's cells under a user's constraints: all of them, and those that the solver tries."""
+    """A source's cells under a user's constraints."""
 
-    constraints: Constraints
-    fine: Cells
-    offered: Cells
-
-    @classmethod
-    def of(cls, source: Source, edits: Edits, shifts: Shifts) -> "Problem":
+    def __init__(self, source: Source, edits: Edits, shifts: Shifts) -> None:
         survey, rules = source.survey, Constraints.locate(source.sites, edits, shifts)
         fine = rules.cells(survey.signal, source.remove_shift) if rules else survey.fine
-        return cls(
-            rules, fine, fine.screened() if survey.offered is None else fine.only(survey.offered)
-        )
+        self.constraints, self.fine = rules, fine
+        self._offered = fine.screened() if survey.offered is None else fine.only(survey.offered)
+        self._solved_before = False
+
+    def cells_to_try(self, model: Model) -> Cells:
+        """One solve would not repay the making of the shortlist; a drag does."""
+        again, self._solved_before = self._solved_before, True
+        return self._offered.shortlist if again and model.is_strict else self._offered
 
 
 class Fit:
     def __init__(self, source: Source, problem: Problem, settings: Settings) -> None:
         self.source, self.settings = source, settings
         self.constraints, self.cells = problem.constraints, problem.fine
-        self._offered = problem.offered
+        self.problem = problem
         self.model, self.own_model = source.model(settings), source.own_model(settings)
         self.test = source.survey.test(settings.strictness)
         self.own_test = source.own.test(settings.strictness)
@@ -45,7 +45,7 @@ class Fit:
 
     def segment(self, job: Job, chromosome: int | None = None) -> tuple[Cells, Ints]:
         """The segments, and the sites at which merging removed a break."""
-        offsets, cells = self.model.offsets, self._offered
+        offsets, cells = self.model.offsets, self.problem.cells_to_try(self.model)
         if chromosome is not None:
             sites_before = self.source.probe_at(offsets)
             first = np.searchsorted(sites_before, self.source.profile.offsets[chromosome], "right")
@@ -53,9 +53,8 @@ class Fit:
         span_of = np.searchsorted(cells.edges[cells.spans], offsets)
 
         def work(first: int, stop: int) -> tuple[Cells, Ints]:
-            return self._refine(
-                self.model.solve(cells, job, slice(span_of[first], span_of[stop] + 1))
-            )
+            spans = slice(span_of[first], span_of[stop] + 1)
+            return self._refine(self.model.solve(cells, job, spans))
 
         segments, merged = zip(*in_parallel(work, offsets), strict=True)
         return concatenate(segments), np.concatenate(merged)

@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.ndimage import median_filter
 
 from cnvviewer.core.arrays import Flags, Floats, Ints
 from cnvviewer.core.job import Job
@@ -129,6 +128,8 @@ def _whitening(correlation: Floats, shared: Floats) -> Floats:
 
 def _completed(z: Floats, precision: Floats) -> Floats:
     """Fill in each missing value by what its neighbours and the other samples there imply."""
+    from scipy.ndimage import median_filter  # slow to import
+
     missing = np.isnan(z)
     if not missing.any():
         return z

@@ -17,7 +17,6 @@ _numba: Any = numba
 
 
 def _compiled(function: Callable, **options: Any) -> Any:
-    # The cache misses a change to a callee in another file: keep callees beside their callers.
     compile_ = partial(
         _numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options
     )

@@ -7,10 +7,10 @@ import numpy as np
 from cnvviewer.core.arrays import Flags, Floats, Ints
 from cnvviewer.core.job import Job
 from cnvviewer.core.segmentation import solver
-from cnvviewer.core.segmentation.cells import Cells
+from cnvviewer.core.segmentation.cells import SHORTLIST_BAND, SHORTLIST_FLOOR, Cells
 from cnvviewer.core.segmentation.cost import GAUSSIAN, Cost, Gaussian
 from cnvviewer.core.segmentation.partition import Noise, partition
-from cnvviewer.core.segmentation.prior import break_cost, deviation_cost
+from cnvviewer.core.segmentation.prior import break_cost, deviation_cost, regular_band
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +28,13 @@ class Model:
     @property
     def _is_prunable(self) -> bool:
         return isinstance(self.cost, Gaussian) and len(self.mu) == 1
+
+    @property
+    def is_strict(self) -> bool:
+        """Whether Cells.shortlist holds its optimum."""
+        wider = max(regular_band(self.p_r, self.sigma) / SHORTLIST_BAND, 1)
+        floor = break_cost(self.p_b) * self.sigma**2
+        return self._is_prunable and not self.printed and floor >= SHORTLIST_FLOOR * wider
 
     def solve(self, cells: Cells, job: Job, spans: slice = slice(None)) -> Cells:
         """The exact optimum with breaks between the cells, for a run of whole chromosomes."""

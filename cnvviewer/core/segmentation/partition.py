@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cnvviewer.core.arrays import Flags, Floats, Ints
-from cnvviewer.core.segmentation.cost import Cost, divergence
+from cnvviewer.core.segmentation.cost import Cost, divergence, entry_cost
 from cnvviewer.core.segmentation.kernel import inlined, kernel
-from cnvviewer.core.segmentation.solver import entry_cost
 
 _NO_WEIGHT = 1e-9  # Keeps a channel with no value in a segment from dividing 0 by 0.
 

@@ -5,17 +5,15 @@ strongest thing that it hides fails: a break inside a segment, or a call taken f
 Settings are scored with breaks at the survey's candidates only; the chosen one is solved exactly.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from cnvviewer.core.arrays import Flags, Floats
-from cnvviewer.core.edits import Edits
 from cnvviewer.core.job import Job
 from cnvviewer.core.segmentation.cells import Cells
-from cnvviewer.core.segmentation.fit import Fit, Problem
 from cnvviewer.core.segmentation.kernel import in_parallel
 from cnvviewer.core.segmentation.model import Model
 from cnvviewer.core.segmentation.source import Source
@@ -40,7 +38,6 @@ class ScoreMap:
 class _Judgement(NamedTuple):
     """Of one solution. as_calls is the margin that each segment would have as a call."""
 
-    segments: Cells
     least: float
     differences: int
     as_calls: Floats
@@ -56,6 +53,7 @@ class Scorer:
         self._real = np.zeros(len(self._cells) + 1, np.bool_)
         self._real[np.searchsorted(self._cells.edges, self._test.merge(self._cells).edges)] = True
         self._known: dict[tuple[float, float], tuple[float, int]] = {}
+        self._merged: dict[bytes, Cells] = {}
         self._judged: dict[bytes, _Judgement] = {}
 
     def score_map(self) -> ScoreMap:
@@ -63,7 +61,9 @@ class Scorer:
         score = self._scores([(r, b) for r in p_r for b in p_b])[:, 0]
         return ScoreMap(np.array(p_r), np.array(p_b), score.reshape(len(p_r), len(p_b)))
 
-    def choose(self, p_r: float | None, p_b: float | None) -> tuple[float, float]:
+    def choose(self, solve: Callable[[Settings], Cells]) -> Settings:
+        """The settings with p_r and p_b filled in. `solve` gives the exact segments of any."""
+        p_r, p_b = self._settings.p_r, self._settings.p_b
         rows, columns = P_R if p_r is None else (p_r,), P_B if p_b is None else (p_b,)
         plane = np.indices((len(rows), len(columns))).reshape(2, -1).T
 
@@ -74,29 +74,26 @@ class Scorer:
         coarse = (plane % 2 == 0).all(axis=1)
         near_best = (abs(plane - best_of(plane[coarse])) <= 1).all(axis=1)
         row, column = best_of(plane[near_best])
-        if p_b is None and not self._holds_exactly(rows[row], columns[column]):
-            return rows[0], columns[-1]
-        return rows[row], columns[column]
+        chosen = replace(self._settings, p_r=rows[row], p_b=columns[column])
+        if p_b is None and not self._holds_exactly(chosen, solve):
+            return replace(chosen, p_r=rows[0], p_b=columns[-1])
+        return chosen
 
-    def _holds_exactly(self, p_r: float, p_b: float) -> bool:
+    def _holds_exactly(self, chosen: Settings, solve: Callable[[Settings], Cells]) -> bool:
         """Free to use every place, the solver may cut a faint event so that merging then loses it.
 
         Merging makes the most liberal setting safe, so that is what to fall back on.
         """
-        if not self._settings.merge or self._model.printed or p_b == P_B[-1]:
+        if not chosen.merge or self._model.printed or chosen.p_b == P_B[-1]:
             return True
-        settings = replace(self._settings, p_r=p_r, p_b=p_b)
-        fit = Fit(self._source, Problem.of(self._source, Edits(), ()), settings)
-        promised = self._test.merge(fit.model.solve(self._cells, self._job))
-        return len(fit.segment(self._job)[0]) == len(promised)
+        promised = self._test.merge(self._source.model(chosen).solve(self._cells, self._job))
+        return len(solve(chosen)) == len(promised)
 
     def _scores(self, points: Sequence[tuple[float, float]]) -> Floats:
         def score_run(first: int, stop: int) -> None:
-            for point in points[first:stop]:
-                if point not in self._known:
-                    self._known[point] = self._score(
-                        replace(self._model, p_r=point[0], p_b=point[1])
-                    )
+            for p_r, p_b in points[first:stop]:
+                if (p_r, p_b) not in self._known:
+                    self._known[p_r, p_b] = self._score(replace(self._model, p_r=p_r, p_b=p_b))
 
         in_parallel(score_run, np.arange(len(points) + 1) * len(self._cells))
         return np.array([self._known[point] for point in points])
@@ -104,20 +101,21 @@ class Scorer:
     def _score(self, model: Model) -> tuple[float, int]:
         """The least score, and how many breaks differ from those of the merged liberal fit."""
         solved = model.solve(self._cells, self._job)
-        # Much of the plane has one solution.
-        if (key := solved.edges.tobytes()) not in self._judged:
-            self._judged[key] = self._judge(solved)
-        segments, least, differences, as_calls = self._judged[key]
+        # Much of the plane has one solution, and more of it has one after merging.
+        if (key := solved.edges.tobytes()) not in self._merged:
+            self._merged[key] = self._test.merge(solved) if self._settings.merge else solved
+        segments = self._merged[key]
+        if (key := segments.edges.tobytes()) not in self._judged:
+            self._judged[key] = self._judge(segments)
+        least, differences, as_calls = self._judged[key]
         return (-as_calls[~model.deviated(segments)]).min(initial=least), differences
 
-    def _judge(self, solved: Cells) -> _Judgement:
-        segments = self._test.merge(solved) if self._settings.merge else solved
+    def _judge(self, segments: Cells) -> _Judgement:
         shown = np.zeros_like(self._real)
         shown[np.searchsorted(self._cells.edges, segments.edges)] = True
         scores = np.concatenate([self._test.margins(segments), -self._hidden_breaks(shown)])
         large = (abs(segments.mean - self._model.mu) >= self._floor).any(axis=1)
         return _Judgement(
-            segments,
             np.fmin.reduce(scores, initial=_BEST_SCORE),
             int(np.count_nonzero(shown != self._real)),
             np.where(large, self._test.level_margins(segments, self._model.mu), -np.inf),

@@ -10,6 +10,7 @@ import cnvviewer
 from cnvviewer.core.job import Cancelled, Job
 from cnvviewer.core.segmentation.cells import Cells
 from cnvviewer.core.segmentation.model import Model
+from cnvviewer.core.simulate import simulate
 
 
 def segment_costs(x, w, p_r, mu, sigma):
@@ -102,10 +103,11 @@ def least_cost(x, w, delta, beta):
     return best[-1]
 
 
-def solved_cost(x, w, p_r, p_b, mu=0.0, sigma=1.0):
+def solved_cost(x, w, p_r, p_b, mu=0.0, sigma=1.0, shortlist=False):
     whole = np.array([0, len(x)])
     cells = Cells(np.arange(len(x) + 1), w[:, None], x[:, None], whole)
-    found = Model(whole, p_r, p_b, np.array([mu]), sigma).solve(cells, Job())
+    model = Model(whole, p_r, p_b, np.array([mu]), sigma)
+    found = model.solve(cells.shortlist if shortlist and model.is_strict else cells, Job())
     weight, z = found.weight[:, 0], (found.mean[:, 0] - mu) / sigma
     own = weight * (math.log(p_r / (1 - p_r)) - z**2 / 2)
     return np.sum(np.minimum(own, 0) - math.log(p_b)), cells
@@ -124,13 +126,27 @@ def test_the_screen_never_costs_the_optimum(seed):
         p_r, p_b = random.choice([0.2, 0.5, 0.51, 0.55, 0.8, 0.99]), 10 ** -random.uniform(1, 14)
         mu, sigma = random.normal(0, 0.5), random.choice([0.5, 1, 2])
         expected = least_cost((x - mu) / sigma, w, math.log(p_r / (1 - p_r)), -math.log(p_b))
-        assert solved_cost(x, w, p_r, p_b, mu, sigma)[0] == pytest.approx(expected, abs=1e-6)
+        for shortlist in (False, True):
+            found = solved_cost(x, w, p_r, p_b, mu, sigma, shortlist)[0]
+            assert found == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_drag_over_the_shortlist_gives_what_a_first_solve_gives(seed):
+    random = np.random.default_rng(seed)
+    profile = simulate(20_000, seed, p_b=random.choice([0.002, 0.03]), sigma=0.4).profile
+    analysis = cnvviewer.Analysis(profile)
+    for beta in (20, 8.01, 8.5, 11, 30):
+        given = {"p_r": random.choice([0.5, 0.55, 0.6]), "p_b": math.exp(-beta), "merge": False}
+        dragged = analysis.run(cnvviewer.Settings(**given)).segments
+        assert dragged.stop.tolist() == cnvviewer.segment(profile, **given).segments.stop.tolist()
 
 
 def test_the_screen_drops_most_places_in_noise():
     x = np.random.default_rng(0).normal(size=20_000)
     cells = solved_cost(x, np.ones(len(x)), 0.5, 1e-6)[1]
     assert np.mean(cells.bounds[0] >= 14) < 0.15
+    assert len(cells.shortlist) < 0.4 * len(cells)
 
 
 @pytest.mark.parametrize("p_r", [0.4, 0.5, 0.55])
