@@ -4,6 +4,7 @@ import argparse
 import json
 import signal
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -125,9 +126,8 @@ def _load(arguments: argparse.Namespace, job: "Job") -> "Loaded":
     from cnvviewer.core.cohort.loading import load_cohort
     from cnvviewer.core.cohort.workers import open_workers
 
-    recipe = _recipe(arguments)
-    with open_workers(arguments.workers, arguments.scheduler) as workers:
-        loaded = load_cohort(arguments.files, recipe, read_options(arguments), workers, job)
+    workers = partial(open_workers, count=arguments.workers, scheduler=arguments.scheduler)
+    loaded = load_cohort(arguments.files, _recipe(arguments), read_options(arguments), workers, job)
     return replace(loaded, inputs=(*loaded.inputs, *filter(None, [arguments.labels])))
 
 

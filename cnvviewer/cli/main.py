@@ -5,6 +5,7 @@ It imports the core inside `run`, so that `--help` is instant.
 """
 
 import argparse
+import gc
 import io
 import os
 import re
@@ -61,6 +62,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     except KeyboardInterrupt:
         return 130
+
+
+def program() -> int:
+    """`main`, for a process that does nothing else."""
+    # What the libraries make as they load lasts, and to scan it takes a fifth of a short command.
+    gc.set_threshold(100_000)
+    try:
+        return main()
+    finally:
+        gc.freeze()
 
 
 def _parser(name: str) -> argparse.ArgumentParser:

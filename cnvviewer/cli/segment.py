@@ -69,10 +69,10 @@ def _run_files(files: list[Path], recipe: "Recipe", arguments: argparse.Namespac
     from cnvviewer.core.cohort.units import plan, work
     from cnvviewer.core.cohort.workers import open_workers
 
-    with open_workers(arguments.workers, arguments.scheduler) as workers:
-        with shown_progress() as job:
-            units = plan(files, read_options(arguments), job)
-        _check_outputs(arguments, {path for unit in units for path in unit.input_paths})
+    with shown_progress() as job:
+        units = plan(files, read_options(arguments), job)
+    _check_outputs(arguments, {path for unit in units for path in unit.input_paths})
+    with open_workers(len(units), arguments.workers, arguments.scheduler) as workers:
         if len(units) == 1 and not arguments.scheduler:
             return _export(work(units[0], recipe, Job()), recipe, arguments)
         recipe = replace(recipe, quality=True)

@@ -1,3 +1,4 @@
+import os
 import socket
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 
 import cnvviewer
 from cnvviewer.cli.main import main
+from cnvviewer.core.cohort import workers
 from cnvviewer.core.review.case import Case
 from cnvviewer.core.review.presets import save_preset
 from cnvviewer.core.review.workspace import Workspace, save_workspace
@@ -114,6 +116,16 @@ def test_every_executor_gives_the_same_bytes(arrays, tmp_path):
         assert exported(tmp_path / "a", one, "--scheduler", address) == exported(
             tmp_path / "b", one
         )
+
+
+def test_many_files_go_to_processes_and_give_the_same_bytes(arrays, tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "_UNITS_A_PROCESS", 5)
+    with workers.open_workers(10, 2) as opened:
+        assert opened.executor.submit(os.getpid).result() != os.getpid()
+    (arrays / "t5.tsv").write_text("no\tarray\n")
+    for count in (1, 2):
+        assert segment(arrays, "-o", tmp_path / f"{count}.bed", f"--workers={count}") == 1
+    assert (tmp_path / "1.bed").read_bytes() == (tmp_path / "2.bed").read_bytes()
 
 
 def test_a_preset_is_its_flags_and_flags_override_it(arrays, tmp_path):

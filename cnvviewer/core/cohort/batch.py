@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from dataclasses import replace
 from pathlib import Path
 
@@ -59,6 +59,11 @@ class Batch:
                     running[workers.executor.submit(work, unit, self._recipe, silent)] = index
                 self._collect(running, 2 * workers.count - 1, job)
             self._collect(running, 0, job)
+        except BrokenExecutor:
+            raise InputError(
+                "a worker was ended, perhaps for want of memory. Run this again, with fewer "
+                "--workers, to go on from the samples that are done"
+            ) from None
         finally:
             silent.cancel()
             for future in running:
@@ -81,7 +86,7 @@ class Batch:
     def _keep(self, index: int, future: Future) -> None:
         try:
             outcomes = future.result()
-        except SettingError:
+        except (SettingError, BrokenExecutor):
             raise
         except Exception as error:  # The worker itself died, as when it runs out of memory.
             outcomes = [failure(self._units[index], error)]

@@ -2,8 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Mapping
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -46,10 +46,13 @@ def load_cohort(
     paths: Iterable[str | Path],
     recipe: Recipe | None = None,
     options: Mapping[str, Any] | None = None,
-    workers: Workers | None = None,
+    workers: Workers | Callable[[int], AbstractContextManager[Workers]] | None = None,
     job: Job | None = None,
 ) -> Loaded:
-    """One bad file does not stop the others. An interrupted call resumes from the user's cache."""
+    """One bad file does not stop the others. An interrupted call resumes from the user's cache.
+
+    `workers` may be a function that opens them for a number of units. By default they are threads.
+    """
     recipe, job = replace(recipe or Recipe(), quality=True, segments=True), job or Job()
     inputs = find_inputs(paths)
     outcomes: list[Outcome] = []
@@ -58,7 +61,8 @@ def load_cohort(
         units = plan(inputs.arrays, options or {}, job)
         used += [path for unit in units for path in unit.input_paths]
         batch = Batch(units, recipe, _resume_folder(inputs.arrays))
-        with nullcontext(workers) if workers else open_workers() as running:
+        workers = workers or (lambda _: open_workers())
+        with workers(len(units)) if callable(workers) else nullcontext(workers) as running:
             batch.run(running, job)
         outcomes += batch
         batch.remove()

@@ -1,16 +1,23 @@
-"""Where a batch runs: on this machine's threads, or on a Dask cluster."""
+"""Where a batch runs: on this machine's threads or processes, or on a Dask cluster."""
 
+import multiprocessing
+import os
+import signal
+import threading
 from collections.abc import Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from cnvviewer.core.errors import InputError, SettingError
+from cnvviewer.core.pipeline import warm_up
 from cnvviewer.core.segmentation.kernel import thread_count
 
 # A large sample spreads over the cores by itself, so more workers would mostly cost memory.
 _MOST_BY_DEFAULT = 8
 _CONNECT_SECONDS = 10
+# Small samples spend their time in Python, which threads cannot share. This many repay a process.
+_UNITS_A_PROCESS = 50
 
 
 @dataclass(frozen=True)
@@ -22,15 +29,39 @@ class Workers:
 
 
 @contextmanager
-def open_workers(count: int | None = None, scheduler: str | None = None) -> Iterator[Workers]:
+def open_workers(
+    units: int = 0, count: int | None = None, scheduler: str | None = None
+) -> Iterator[Workers]:
+    """Many `units` are shared among processes, which import the main module anew."""
     if count is not None and count < 1:
         raise SettingError(f"workers must be 1 or more, not {count}")
     if scheduler:
         yield from _cluster(scheduler, count)
-    else:
-        count = count or min(thread_count(), _MOST_BY_DEFAULT)
-        with ThreadPoolExecutor(count, "cnvviewer batch") as executor:
-            yield Workers(executor, count)
+        return
+    count = count or min(thread_count(), _MOST_BY_DEFAULT)
+    if (processes := min(count, units // _UNITS_A_PROCESS)) > 1:
+        yield from _processes(processes)
+        return
+    with ThreadPoolExecutor(count, "cnvviewer batch") as executor:
+        yield Workers(executor, count)
+
+
+def _processes(count: int) -> Iterator[Workers]:
+    warm_up()  # or on a first run each would compile the kernels
+    with ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _serve) as executor:
+        yield Workers(executor, count)
+
+
+def _serve() -> None:
+    """Leave Ctrl+C to the parent, and end when it does, even if it is killed."""
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 def _cluster(address: str, count: int | None) -> Iterator[Workers]:

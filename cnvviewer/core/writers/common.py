@@ -46,6 +46,8 @@ def one_word(text: str) -> str:
 
 def spelled(table: pl.DataFrame, options: ExportOptions) -> pl.DataFrame:
     """The table with its chromosomes in the style asked for."""
+    if options.chromosome_style == "input":
+        return table
     names = {name: options.spell(name) for name in table["chromosome"].unique()}
     return table.with_columns(pl.col("chromosome").replace(names))
 

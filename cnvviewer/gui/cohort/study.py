@@ -20,6 +20,7 @@ from cnvviewer.core.cohort.matrix import Matrix
 from cnvviewer.core.cohort.peaks import PermutationTest
 from cnvviewer.core.cohort.recipe import Recipe
 from cnvviewer.core.cohort.recurrence import recurrent_regions
+from cnvviewer.core.cohort.workers import open_workers
 from cnvviewer.core.errors import InputError
 from cnvviewer.core.genome.genome import build_warning
 from cnvviewer.core.job import Job
@@ -68,7 +69,7 @@ class Study(QObject):
     ) -> None:
         self.paths, self.options = [Path(path) for path in paths], options or {}
         arguments = self.paths, self.recipe, self.options
-        self._load(lambda job: load_cohort(*arguments, job=job))
+        self._load(lambda job: load_cohort(*arguments, open_workers, job))
 
     def open_results(self, results: Iterable[Result]) -> None:
         self.paths = []

@@ -1,6 +1,6 @@
 import gc
 import os
-from concurrent.futures import Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future
 from dataclasses import replace
 
 import pytest
@@ -12,6 +12,7 @@ from cnvviewer.core.cohort.inputs import find_inputs
 from cnvviewer.core.cohort.loading import load_cohort
 from cnvviewer.core.cohort.recipe import Recipe
 from cnvviewer.core.cohort.workers import Workers
+from cnvviewer.core.errors import InputError
 from cnvviewer.core.job import Cancelled, Job
 from tests.core.cohort.made_up import write_array, write_arrays
 
@@ -57,6 +58,19 @@ def test_an_interrupted_batch_does_only_the_rest_and_cleans_up(arrays, tmp_path)
     batch.remove()
     assert list(tmp_path.iterdir()) == [arrays]
     assert resumed == list(run(arrays)[0])
+
+
+def test_a_worker_that_dies_stops_the_batch_and_loses_nothing(arrays, monkeypatch):
+    def submit(self, work, unit, *rest):
+        if len(self.done) == 4:
+            raise BrokenExecutor
+        return healthy(self, work, unit, *rest)
+
+    healthy = AtOnce.submit
+    with monkeypatch.context() as patch, pytest.raises(InputError, match="want of memory"):
+        patch.setattr(AtOnce, "submit", submit)
+        run(arrays)
+    assert run(arrays)[0].resumed >= 3
 
 
 def test_a_changed_file_is_done_again_even_with_the_same_size_and_date(arrays):
