@@ -44,6 +44,8 @@ def noise(text: str) -> float | None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    import polars as pl
+
     from cnvviewer.core.cohort.attributes import read_attributes
     from cnvviewer.core.cohort.classifier import train
     from cnvviewer.core.cohort.matrix import Scale, read_matrix
@@ -64,7 +66,7 @@ def run(arguments: argparse.Namespace) -> int:
         classifier = train(matrix, groups, bootstrap, arguments.markers, arguments.nested, job)
     predictions = classifier.predict(matrix, known).filter(~(groups.first | groups.second))
     if new:
-        predictions = _stacked(predictions, classifier.predict(new))
+        predictions = pl.concat([predictions, classifier.predict(new)], how="diagonal")
     notes = [*matrix.notes, *attributes.notes, *classifier.notes]
     remark(notes)
     if arguments.json:
@@ -73,12 +75,6 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         _print(classifier, predictions)
     return 0
-
-
-def _stacked(*tables: "pl.DataFrame") -> "pl.DataFrame":
-    import polars as pl
-
-    return pl.concat(tables, how="diagonal")
 
 
 def _print(classifier: "Classifier", predictions: "pl.DataFrame") -> None:

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import signal
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -27,20 +26,8 @@ if TYPE_CHECKING:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "files",
-        nargs="*",
-        type=Path,
-        metavar="FILE",
-        help="SEG or array files, folders, workspaces",
-    )
-    add(
-        "-o",
-        "--output",
-        type=Path,
-        metavar="FOLDER",
-        help="write the tables, matrices and SEG here",
-    )
+    add("files", nargs="*", type=Path, metavar="FILE", help="SEG, arrays, folders or workspaces")
+    add("-o", "--output", type=Path, metavar="FOLDER", help="write tables, matrices and SEG here")
     add("--json", action="store_true", help="print the regions as JSON")
     add("--figure", type=Path, metavar="PNG", help="draw the frequencies and the heat map")
     add(
@@ -186,7 +173,6 @@ def _open_window(arguments: argparse.Namespace) -> int:
     recipe, test, reading = _recipe(arguments), _test(arguments), read_options(arguments)
     application = app.start()
 
-    from cnvviewer.gui import tasks
     from cnvviewer.gui.window import MainWindow
 
     main = MainWindow()
@@ -198,8 +184,4 @@ def _open_window(arguments: argparse.Namespace) -> int:
     window.study.labels = arguments.labels
     if arguments.files:
         window.study.open_paths(arguments.files, reading)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    status = application.exec()
-    main.shut_down()
-    tasks.cancel_all()
-    return status
+    return app.run(application, main)

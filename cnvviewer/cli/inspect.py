@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cnvviewer.cli.reading import add_read_arguments, read_options
-from cnvviewer.core.words import counted
+from cnvviewer.core.words import counted, tally
 
 if TYPE_CHECKING:
     from cnvviewer.core.profile import Profile
@@ -97,7 +97,7 @@ def _facts(sample: dict[str, Any]) -> list[tuple[str, str]]:
     probes += ", with weights" * sample["has_weights"] + ", with BAF" * sample["has_baf"]
     probes += ", with read counts" * sample["has_counts"]
     fits = "; ".join(f"{fit['purity']:g}, {fit['ploidy']:g}" for fit in sample["fits"])
-    skipped = ", ".join(f"{rows:,} {reason}" for reason, rows in sample["skipped"].items())
+    skipped = tally(sample["skipped"])
     others = " or ".join(f"--mu {level:g}" for level in sample["other_baselines"])
     return [
         ("probes", probes),

@@ -8,6 +8,7 @@ from pathlib import Path
 from cnvviewer.cli.drawing import add_drawing_arguments, palette_from, prepare, results_from
 from cnvviewer.cli.terminal import remark
 from cnvviewer.core.errors import InputError
+from cnvviewer.core.words import numbered
 from cnvviewer.core.writers.atomic import together
 
 SUFFIXES = (".html", ".pdf")
@@ -42,10 +43,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _label(name: str, taken: set[str]) -> str:
     """A part of a file name that no other sample has, even where letter case is ignored."""
-    label = stem = re.sub(r"[^\w.+-]+", "_", name)[:80]
-    number = 1
-    while label.casefold() in taken:
-        number += 1
-        label = f"{stem}_{number}"
+    label = re.sub(r"[^\w.+-]+", "_", name)[:80]
+    if label.casefold() in taken:
+        label = numbered(label, taken, str.casefold)
     taken.add(label.casefold())
     return label

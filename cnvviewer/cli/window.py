@@ -1,7 +1,6 @@
 """Open the window."""
 
 import argparse
-import signal
 from functools import partial
 from pathlib import Path
 
@@ -31,15 +30,10 @@ def run(arguments: argparse.Namespace) -> int:
     options = read_options(arguments)
     application = app.start()
 
-    from cnvviewer.gui import tasks
     from cnvviewer.gui.launch import Launch, launch
 
     adjust, extend = partial(settings_from, arguments), partial(context_from, arguments)
     window = launch(
         Launch(arguments.files, arguments.demo, options, adjust, extend, arguments.joint)
     )
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # unsaved work is recovered at the next start
-    status = application.exec()
-    window.shut_down()
-    tasks.cancel_all()
-    return status
+    return app.run(application, window)

@@ -36,6 +36,7 @@ _SOURCES = (count_source, allele_source)
 
 def segment(profile: Profile, edits: Edits = _NO_EDITS, **settings: Any) -> Result:
     """Segment a profile. The keywords are the fields of Settings; those left out are chosen."""
+    profile.source.refuse_segments()
     return Analysis(profile).run(Settings(**settings), edits)
 
 
@@ -43,6 +44,8 @@ def segment_jointly(
     profiles: Sequence[Profile], edits: Edits = _NO_EDITS, **settings: Any
 ) -> list[Result]:
     """Segment samples with shared breaks. Each result has its own sample's means and calls."""
+    for profile in profiles:
+        profile.source.refuse_segments()
     return [analysis.run(Settings(**settings), edits) for analysis in Analysis.jointly(profiles)]
 
 

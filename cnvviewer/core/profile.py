@@ -1,29 +1,24 @@
 """The probes of one sample. Coordinates are 0-based with the end excluded."""
 
 import hashlib
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from cnvviewer.core.arrays import Flags, Floats, Ints
 from cnvviewer.core.errors import InputError
-from cnvviewer.core.genome.chromosomes import unify
+from cnvviewer.core.genome.chromosomes import autosomal, bare_name
 
 POSITION_BITS = 40
-# Programs write such log2 ratios as -20, -1022 or 999 for "no data"; no measurement gets there.
-_MEASURABLE = (-15.0, 99.0)
-# Measurements this low scatter widely, so one value repeated there is a code, such as -9.99.
-_CODES_BELOW = -9.0
 
 
 @dataclass(frozen=True)
-class Source:
+class Origin:
     """Where a profile came from, and what was done to read it."""
 
     path: Path | None = None
@@ -33,6 +28,15 @@ class Source:
     # Every file read, and the options with which `read(path, **options)` reads them again.
     paths: tuple[Path, ...] = ()
     options: Mapping[str, Any] = field(default_factory=dict)
+    holds_segments: bool = False
+
+    def refuse_segments(self) -> None:
+        if self.holds_segments:
+            raise InputError(
+                f"{self.path}: it holds segments or regions, not probes. Give it to `cnvviewer "
+                "cohort`, or show it beside an array with --track. If its rows are probes after "
+                "all, add --column value=NAME"
+            )
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +57,7 @@ class Profile:
     baf_normal: Floats | None = None
     counts: Floats | None = None
     build: str | None = None
-    source: Source = Source()
+    source: Origin = Origin()
 
     @classmethod
     def from_arrays(
@@ -74,19 +78,11 @@ class Profile:
 
         `chrom` is one name, or one for each probe. Unusable probes are skipped and counted.
         """
+        from cnvviewer.core.assembly import from_columns
+
         given = {"pos": pos, "end": end, "log2ratio": log2ratio, "weight": weight}
         given |= {"baf": baf, "baf_normal": baf_normal, "counts": counts}
-        size = np.size(log2ratio)
-        columns = {
-            label: _floats(label, column, size)
-            for label, column in given.items()
-            if column is not None
-        }
-        spellings, codes = _coded(chrom, size)
-        chromosomes, index = unify(spellings)
-        start, stop = extents(columns.pop("pos"), columns.pop("end", None))
-        places = Places(chromosomes, np.array(index, np.int32)[codes], start, stop)
-        return assemble(name, places, columns, Source(), build)
+        return from_columns(name, chrom, given, build)
 
     def __len__(self) -> int:
         return len(self.log2ratio)
@@ -96,6 +92,23 @@ class Profile:
 
     def chromosome_of(self, probes: Ints) -> Ints:
         return np.searchsorted(self.offsets, probes, side="right") - 1
+
+    def index_of(self, chromosome: str) -> int | None:
+        """The chromosome may be spelled in any way."""
+        return self._indices.get(bare_name(chromosome))
+
+    def spelling_of(self, chromosome: str) -> str | None:
+        index = self.index_of(chromosome)
+        return None if index is None else self.chromosomes[index]
+
+    def on_autosomes(self, chromosomes: Ints) -> Flags:
+        """Which of these chromosome indices speak for the genome: the autosomes, or else all."""
+        is_autosome = np.array(autosomal(self.chromosomes))[chromosomes]
+        return is_autosome | ~is_autosome.any()
+
+    @cached_property
+    def _indices(self) -> dict[str, int]:
+        return {bare_name(name): index for index, name in enumerate(self.chromosomes)}
 
     @cached_property
     def checksum(self) -> str:
@@ -108,147 +121,3 @@ class Profile:
             if column is not None:  # NaN has more than one pattern of bits.
                 digest.update(np.nan_to_num(column, nan=-1.0).data)
         return digest.hexdigest()
-
-
-@dataclass(frozen=True, eq=False)
-class Places:
-    """Where rows lie. A row has `chromosome` -1 or `start` -1 where that is unknown."""
-
-    chromosomes: Sequence[str]
-    chromosome: NDArray[np.int32]
-    start: Ints
-    end: Ints
-
-    def __getitem__(self, rows: Flags | Ints | slice) -> "Places":
-        return Places(self.chromosomes, self.chromosome[rows], self.start[rows], self.end[rows])
-
-
-def extents(start: Floats, end: Floats | None, first_base: int = 1) -> tuple[Ints, Ints]:
-    """Written positions as our start and end; the start is -1 where there is no position."""
-    known = (start >= 0) & (start < 2.0**POSITION_BITS - 1)
-    if end is not None:
-        # Clones on the reverse strand may be written end first.
-        end = np.where((end > 0) & (end < 2.0**POSITION_BITS), end, np.nan)
-        start, end = np.where(end < start, end, start), np.where(end < start, start, end)
-    first = np.where(known, np.maximum(np.rint(start) - first_base, 0), -1).astype(np.int64)
-    if end is None:
-        return first, first + 1
-    return first, np.fmax(np.rint(np.where(known, end, 0)), first + 1).astype(np.int64)
-
-
-def assemble(
-    name: str, places: Places, columns: dict[str, Floats], source: Source, build: str | None = None
-) -> Profile:
-    """Skip the unusable rows and sort the rest. `columns` is keyed by Profile's fields.
-
-    The profile takes the arrays over, so that millions of clean probes are never copied.
-    """
-    usable, skipped = _usable(places, columns)
-    skipped.update(source.skipped)
-    if not usable.any():
-        reasons = ", ".join(f"{count:,} {reason}" for reason, count in sorted(skipped.items()))
-        where = f"{source.path}: " if source.path else ""
-        raise InputError(f"{where}sample {name} has no usable probe ({reasons or 'no rows'})")
-    if not usable.all():
-        places = places[usable]
-        columns = {label: column[usable] for label, column in columns.items()}
-    # Adding 0 turns -0.0 into 0.0, which sort as equals but differ in the checksum.
-    columns["log2ratio"] += 0.0
-    order = _order(places, [columns[label] for label in sorted(columns, key=_TIE_BREAKS.index)])
-    if order is not None:
-        places = places[order]
-        columns = {label: column[order] for label, column in columns.items()}
-    bounds = np.searchsorted(places.chromosome, np.arange(len(places.chromosomes) + 1, dtype="i4"))
-    present = np.flatnonzero(np.diff(bounds))
-    return Profile(
-        name,
-        tuple(places.chromosomes[index] for index in present.tolist()),
-        np.append(bounds[present], bounds[-1]).astype(np.int64),
-        _kernel_ready(places.start),
-        _kernel_ready(places.end),
-        **{label: _kernel_ready(column) for label, column in columns.items()},
-        build=build,
-        source=replace(source, skipped=dict(sorted(skipped.items()))),
-    )
-
-
-_TIE_BREAKS = ("log2ratio", "weight", "baf", "baf_normal", "counts")
-
-
-def _kernel_ready(column: NDArray) -> NDArray:
-    return np.require(column, requirements=["C_CONTIGUOUS", "WRITEABLE", "ALIGNED"])
-
-
-def _floats(label: str, column: ArrayLike, size: int) -> Floats:
-    try:
-        floats = np.array(column, np.float64)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{label} must hold numbers: {error}") from None
-    if floats.shape != (size,):
-        raise InputError(f"{label} has the shape {floats.shape}, but there are {size} values")
-    floats[np.ma.getmask(column)] = np.nan
-    return floats
-
-
-def _coded(chrom: ArrayLike, size: int) -> tuple[list[str], Ints]:
-    if isinstance(chrom, np.ma.MaskedArray):
-        chrom = np.ma.filled(chrom.astype(str), "")
-    names = np.asarray(chrom)
-    if names.ndim == 0:
-        return [str(names)], np.zeros(size, np.int64)
-    if names.shape != (size,):
-        raise InputError(f"chrom has the shape {names.shape}, but there are {size} values")
-    # Probes mostly come grouped by chromosome, so only the first name of each run is sorted.
-    runs = np.flatnonzero(np.append(size > 0, names[1:] != names[:-1]))
-    spellings, codes = np.unique(names[runs].astype(str), return_inverse=True)
-    return spellings.tolist(), np.repeat(codes, np.diff(runs, append=size))
-
-
-def _usable(places: Places, columns: Mapping[str, Floats]) -> tuple[Flags, Counter[str]]:
-    """Each skipped row is counted once, for the first reason that applies."""
-    values = columns["log2ratio"]
-    faults = {
-        "without a chromosome": places.chromosome < 0,
-        "without a position": places.start < 0,
-        "without a value": ~np.isfinite(values),
-        "with a placeholder value": placeholders(values),
-    }
-    if "weight" in columns:
-        faults["without weight"] = ~(np.isfinite(columns["weight"]) & (columns["weight"] > 0))
-    usable = np.ones(len(values), np.bool_)
-    skipped: Counter[str] = Counter()
-    for reason, rows in faults.items():
-        if count := int(np.count_nonzero(rows & usable)):
-            skipped[reason] = count
-            usable &= ~rows
-    return usable, skipped
-
-
-def placeholders(values: Floats) -> Flags:
-    """Values beyond measurement, unless the sample as a whole is on some wider scale."""
-    beyond = (values <= _MEASURABLE[0]) | (values >= _MEASURABLE[1])
-    low, counts = np.unique(values[(values <= _CODES_BELOW) & ~beyond], return_counts=True)
-    if counts.max(initial=0) > max(2, counts.sum() / 2):
-        beyond |= values == low[counts.argmax()]
-    if beyond.any():
-        rest = np.abs(values[~beyond & np.isfinite(values)])
-        if rest.size == 0 or np.median(rest) > 4:
-            return np.zeros_like(beyond)
-    return beyond
-
-
-def _order(places: Places, columns: Sequence[Floats]) -> Ints | None:
-    """The rows by chromosome, start, end and each column in turn; None if they are so already."""
-    key = places.chromosome.astype(np.int64)
-    key <<= POSITION_BITS
-    key |= places.start
-    if (key[1:] > key[:-1]).all():
-        return None
-    order = np.arange(len(key)) if (key[1:] >= key[:-1]).all() else np.argsort(key)
-    key = key[order]
-    same = key[1:] == key[:-1]
-    tied = np.flatnonzero(np.append(same, False) | np.append(False, same))
-    rows = order[tied]
-    keys = [key[tied], places.end[rows], *(column[rows] for column in columns)]
-    order[tied] = rows[np.lexsort(keys[::-1])]
-    return order

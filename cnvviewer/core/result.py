@@ -12,7 +12,6 @@ from cnvviewer.core import writers
 from cnvviewer.core.arrays import Flags, Floats, Ints
 from cnvviewer.core.edits import Edits, Region
 from cnvviewer.core.genome.builds import build_of
-from cnvviewer.core.genome.chromosomes import bare_name
 from cnvviewer.core.genome.genome import Genome
 from cnvviewer.core.genome.sex import Sexes, judge_sexes
 from cnvviewer.core.profile import Profile
@@ -95,8 +94,7 @@ class Result:
     @cached_property
     def on_absent_y(self) -> Flags:
         """The segments on the Y of a sample that has none, whose ratios are only background."""
-        is_y = np.array([bare_name(name) == "Y" for name in self.profile.chromosomes])
-        return is_y[self.segments.chromosome] & self.sexes.y_absent
+        return (self.segments.chromosome == self.profile.index_of("Y")) & self.sexes.y_absent
 
     @cached_property
     def hidden(self) -> dict[str, Flags]:
@@ -129,9 +127,8 @@ class Result:
 
     def rows_in(self, region: Region) -> Ints:
         """The segments that overlap a region, whose chromosome may be spelled in any way."""
-        names, segments = [bare_name(name) for name in self.profile.chromosomes], self.segments
-        wanted = bare_name(region.chromosome)
-        here = segments.chromosome == (names.index(wanted) if wanted in names else -1)
+        segments = self.segments
+        here = segments.chromosome == self.profile.index_of(region.chromosome)
         return np.flatnonzero(here & (segments.start < region.end) & (segments.end > region.start))
 
     def with_confidence(self) -> "Result":

@@ -6,7 +6,7 @@ import numpy as np
 
 from cnvviewer.core.arrays import Floats, Ints
 from cnvviewer.core.errors import SettingError
-from cnvviewer.core.profile import Profile, Source
+from cnvviewer.core.profile import Origin, Profile
 
 # Of GRCh38's chromosomes 1 to 22 and X, in Mb, rounded down.
 _LENGTHS = (
@@ -72,7 +72,7 @@ def simulate(
     return Simulation(Profile(f"simulated_{seed}", *layout, values, source=_SIMULATED), truth)
 
 
-_SIMULATED = Source(format="simulated", notes=("Simulated data, not a real sample.",))
+_SIMULATED = Origin(format="simulated", notes=("Simulated data, not a real sample.",))
 # Chromosome, from and to in Mb, and the copies of the two parental alleles.
 _DEMO_EVENTS = (
     ("chr1", 144, 248, 1, 2),  # 1q gain

@@ -1,6 +1,7 @@
 """Names and numbers in messages and exports."""
 
-from collections.abc import Container, Iterable
+import re
+from collections.abc import Callable, Container, Iterable, Mapping
 from itertools import count
 
 
@@ -15,9 +16,37 @@ def cell_listing(cells: Iterable[str]) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    ending = "" if number == 1 else "es" if noun.endswith("s") else "s"
+    return f"{number:,} {noun}{ending}"
 
 
-def numbered(name: str, taken: Container[str]) -> str:
-    """The first of NAME_2, NAME_3 and so on that is free."""
-    return next(new for number in count(2) if (new := f"{name}_{number}") not in taken)
+def tally(reasons: Mapping[str, int]) -> str:
+    """Such as `3 without a value, 1,200 control probes`."""
+    return ", ".join(f"{number:,} {reason}" for reason, number in reasons.items())
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:].rstrip('.')}." if text else ""
+
+
+def without_flags(note: str) -> str:
+    """A reader's note for the window, which has controls in place of “(--scale changes this)”."""
+    return re.sub(r"\s*\(--[^)]*\)", "", note)
+
+
+def numbered(name: str, taken: Container[str], fold: Callable[[str], str] = str) -> str:
+    """The first of NAME_2, NAME_3 and so on that is free once folded."""
+    return next(new for number in count(2) if fold(new := f"{name}_{number}") not in taken)
+
+
+def distinct(names: list[str]) -> list[str]:
+    """The names, with (2), (3) and so on after those that came before."""
+    taken: dict[str, None] = {}
+    repeats: dict[str, int] = {}
+    for name in names:
+        candidate = name
+        while candidate in taken:
+            repeats[name] = repeats.get(name, 1) + 1
+            candidate = f"{name} ({repeats[name]})"
+        taken[candidate] = None
+    return list(taken)

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,8 @@ from cnvviewer.core.errors import InputError
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
+
+    from cnvviewer.gui.window import MainWindow
 
 _LIBRARIES = """Install the system libraries that Qt needs. On Debian or Ubuntu:
   sudo apt install libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 fonts-dejavu-core \\
@@ -40,6 +43,17 @@ def start() -> "QApplication":
     # The default of 5 ms lets a thread that runs Python code hold up every call into Qt.
     sys.setswitchinterval(0.0005)
     return application
+
+
+def run(application: "QApplication", window: "MainWindow") -> int:
+    """Until the last window closes. Work that Ctrl+C cuts off is recovered at the next start."""
+    from cnvviewer.gui import tasks
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    status = application.exec()
+    window.shut_down()
+    tasks.cancel_all()
+    return status
 
 
 def _create() -> "QApplication":

@@ -32,6 +32,10 @@ def ask(parent: QWidget, title: str, text: str, answers: Sequence[str]) -> str:
     )
 
 
+def confirm(parent: QWidget, title: str, question: str, yes: str) -> bool:
+    return ask(parent, title, question, [yes, "Cancel"]) == yes
+
+
 def tell(parent: QWidget, title: str, text: str) -> None:
     ask(parent, title, text, ["OK"])
 
@@ -73,7 +77,7 @@ def file_to_save(parent: QWidget, title: str, stem: str, kinds: Mapping[str, str
     path = with_suffix(typed, list(kinds), chosen, offered)
     if path != typed and path.exists():
         question = f"{path.name} already exists. Replace it?"
-        if ask(parent, title, question, ["Replace", "Cancel"]) != "Replace":
+        if not confirm(parent, title, question, "Replace"):
             return None
     preferences.put("folder", str(path.parent))
     return path

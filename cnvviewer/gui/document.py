@@ -5,8 +5,9 @@ from functools import cached_property
 from itertools import count
 
 from cnvviewer.core.profile import Profile
-from cnvviewer.core.review.case import Case, Context
+from cnvviewer.core.review.case import Case
 from cnvviewer.core.review.groups import Groups, following, groups_of
+from cnvviewer.core.review.tracks import Context
 from cnvviewer.core.settings import Settings
 from cnvviewer.gui.view import chromosome_ranges, fitting_range
 

@@ -7,13 +7,13 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QGridLayout, QPushButton, QWidget
 
 from cnvviewer.core.errors import InputError
-from cnvviewer.core.readers.answers import remember, remembered_options
+from cnvviewer.core.readers.answers import remember
 from cnvviewer.core.readers.options import SCALES, NeedsAnswer
 from cnvviewer.core.readers.preview import Preview, columns_option, preview
+from cnvviewer.core.words import counted, sentence, tally, without_flags
 from cnvviewer.gui import dialogs, widgets
+from cnvviewer.gui.import_views import ColumnTable, ProbePlot
 from cnvviewer.gui.tasks import Task
-
-__all__ = ["ImportDialog", "ask_import_options", "remembered_options"]
 
 _CHOICES = {
     "scale": ("&Values are", SCALES),
@@ -56,9 +56,6 @@ class ImportDialog(QDialog):
     def __init__(
         self, parent: QWidget | None, path: Path, options: dict[str, Any], problem: str = ""
     ) -> None:
-        # The loader asks for remembered answers at every start; only the dialog needs pyqtgraph.
-        from cnvviewer.gui.import_views import ColumnTable, ProbePlot
-
         super().__init__(parent)
         self.setWindowTitle(f"Import {path.name}")
         self.path, self.options = path, dict(options)
@@ -156,9 +153,9 @@ class ImportDialog(QDialog):
         for name, button in self.file_buttons.items():
             file = Path(self.options.get(name, "")).name
             button.setText(f"Remove {widgets.menu_text(file[:32])}" if file else "Choose…")
-            counted = self._has_counts or self.options.get("scale") == "counts"
+            has_counts = self._has_counts or self.options.get("scale") == "counts"
             for widget in (button, self._captions[button]):
-                widget.setVisible(name not in _FOR_COUNTS or counted or bool(file))
+                widget.setVisible(name not in _FOR_COUNTS or has_counts or bool(file))
         self.dye_swap.setChecked(bool(self.options.get("dye_swap")))
 
     def _show(self, shown: Preview) -> None:
@@ -188,7 +185,7 @@ class ImportDialog(QDialog):
             try:
                 remember(self.path, self.options)
             except InputError as error:
-                dialogs.tell(self, "The answer was not remembered", widgets.sentence(str(error)))
+                dialogs.tell(self, "The answer was not remembered", sentence(str(error)))
         super().accept()
 
     def done(self, result: int) -> None:
@@ -201,17 +198,17 @@ def _cause(message: str, path: Path) -> str:
     """A message without the file's name and without its advice for the command line."""
     sentences = re.split(r"(?<=\.) (?=[A-Z])", message.removeprefix(f"{path}: "))
     kept = (part for part in sentences if "--" not in part and not part.startswith("The columns"))
-    return widgets.sentence(" ".join(kept))
+    return sentence(" ".join(kept))
 
 
 def _summary(shown: Preview) -> str:
     first, source = shown.profiles[0], shown.profiles[0].source
-    skipped = ", ".join(f"{count:,} {reason}" for reason, count in source.skipped.items())
+    skipped = tally(source.skipped)
     start = "In the start of the file: " if shown.is_partial else ""
     counts = (
-        f"{start}{widgets.plural(len(shown.profiles), 'sample')}; {first.name} has "
-        f"{widgets.plural(len(first), 'probe')} on "
-        f"{widgets.plural(len(first.chromosomes), 'chromosome')}."
+        f"{start}{counted(len(shown.profiles), 'sample')}; {first.name} has "
+        f"{counted(len(first), 'probe')} on "
+        f"{counted(len(first.chromosomes), 'chromosome')}."
     )
-    notes = (re.sub(r" \(--[^)]*\)", "", note) for note in source.notes)
+    notes = map(without_flags, source.notes)
     return " ".join([counts, *[f"Skipped: {skipped}."] * bool(skipped), *notes])

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from cnvviewer.core.review.case import Context
+from cnvviewer.core.review.tracks import Context
 from cnvviewer.core.settings import Settings
 from cnvviewer.gui import loading
 from cnvviewer.gui.tasks import Task

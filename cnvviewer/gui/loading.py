@@ -90,7 +90,7 @@ def _read(path: Path, options: dict[str, Any], job: Job) -> list[Profile]:
     try:
         return read(path, job=job, **options)
     except NeedsAnswer:
-        from cnvviewer.gui.import_dialog import remembered_options
+        from cnvviewer.core.readers.answers import remembered_options
 
         remembered = remembered_options(path)
         if not remembered:

@@ -44,13 +44,7 @@ class Navigator(QObject):
 
     @property
     def region(self) -> Region | None:
-        """What is in view, unless that is more than one chromosome."""
-        view = self.view
-        return (
-            Region(view.chromosome, round(view.left), round(view.right))
-            if view.chromosome
-            else None
-        )
+        return self.view.region
 
     @property
     def row(self) -> int | None:

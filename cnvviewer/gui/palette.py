@@ -30,9 +30,8 @@ class Palette:
 
     def of_call(self, call: int) -> str:
         """The colour of a segment: `call` is one of the codes in `Segments.call`."""
-        return (self.regular, self.gain, self.allelic, self.homozygous, self.imbalance, self.loss)[
-            call
-        ]
+        by_code = self.regular, self.gain, self.allelic, self.homozygous, self.imbalance, self.loss
+        return by_code[call]
 
     def swapped(self) -> "Palette":
         """The other tradition: blue gains and red losses."""

@@ -184,10 +184,8 @@ def fill_boxes(
     share = int(256 * opacity)
     red_blue, green = (colour & 0xFF00FF) * share, (colour & 0xFF00) * share
     for box in range(max(lengths) if min(lengths) else 0):
-        left, right = (
-            max(lefts[box % len(lefts)], limits[0]),
-            min(rights[box % len(rights)], limits[1]),
-        )
+        left = max(lefts[box % len(lefts)], limits[0])
+        right = min(rights[box % len(rights)], limits[1])
         top, bottom = tops[box % len(tops)], bottoms[box % len(bottoms)]
         if not left <= right:
             continue

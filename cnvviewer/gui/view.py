@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from cnvviewer.core.arrays import Ints
-from cnvviewer.core.genome.chromosomes import bare_name, is_autosome
+from cnvviewer.core.edits import Region
+from cnvviewer.core.genome.chromosomes import bare_name
 from cnvviewer.core.profile import Profile
 
 if TYPE_CHECKING:
@@ -30,6 +31,12 @@ class View:
     def span(self) -> float:
         return self.right - self.left
 
+    @property
+    def region(self) -> Region | None:
+        """None if more than one chromosome is in view."""
+        name = self.chromosome
+        return Region(name, round(self.left), round(self.right)) if name else None
+
 
 class Axis:
     """The chromosomes of a profile end to end, at their full length if the genome is known."""
@@ -40,10 +47,9 @@ class Axis:
         known = [(genome.length(name) or 0) if genome else 0 for name in self.names]
         self.lengths = np.maximum(profile.end[profile.offsets[1:] - 1], known)
         self.origins = np.cumsum(self.lengths) - self.lengths
-        self._index = {bare_name(name): index for index, name in enumerate(self.names)}
 
     def index(self, chromosome: str | None) -> int | None:
-        return None if chromosome is None else self._index.get(bare_name(chromosome))
+        return None if chromosome is None else self.profile.index_of(chromosome)
 
     def fit(self, view: View) -> View:
         """The nearest view that lies on this axis. One inside a chromosome becomes its view."""
@@ -75,15 +81,14 @@ class Axis:
             origins = np.where(np.arange(len(origins)) == self.index(view.chromosome), 0, -1)
         if profile is None or profile.chromosomes == self.names:
             return origins
-        rows = [self._index.get(bare_name(name), -1) for name in profile.chromosomes]
+        rows = [-1 if row is None else row for row in map(self.index, profile.chromosomes)]
         return np.append(origins, -1)[rows]
 
 
 def fitting_range(profile: Profile) -> tuple[float, float]:
     """A range of log2 ratios that holds nearly all probes, and always one copy lost or gained."""
     probes = np.arange(0, len(profile), 1 + len(profile) // 50_000)
-    autosomal = np.array(list(map(is_autosome, profile.chromosomes)))[profile.chromosome_of(probes)]
-    thinned = profile.log2ratio[probes[autosomal] if autosomal.any() else probes]
+    thinned = profile.log2ratio[probes[profile.on_autosomes(profile.chromosome_of(probes))]]
     low, middle, high = np.percentile(thinned, (0.4, 50, 99.6))
     below, above = np.clip(1.15 * np.array([middle - low, high - middle]), 1.3, 3)
     return float(middle - below), float(middle + above)

@@ -92,11 +92,6 @@ def menu_text(text: str) -> str:
     return text.replace("&", "&&")
 
 
-def plural(count: int, noun: str) -> str:
-    ending = "" if count == 1 else "es" if noun.endswith("s") else "s"
-    return f"{count:,} {noun}{ending}"
-
-
 class Throttle(QTimer):
     """Runs `work` once, `delay` ms after the first of any number of requests."""
 
@@ -107,7 +102,3 @@ class Throttle(QTimer):
     def request(self) -> None:
         if not self.isActive():
             self.start()
-
-
-def sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:].rstrip('.')}." if text else ""

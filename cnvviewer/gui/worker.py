@@ -13,9 +13,10 @@ from cnvviewer.core.job import Cancelled, Job
 from cnvviewer.core.memory import Memory
 from cnvviewer.core.profile import Profile
 from cnvviewer.core.result import Result
-from cnvviewer.core.review.case import Context, run_case
+from cnvviewer.core.review.case import run_case
 from cnvviewer.core.review.gaps import probe_gaps
 from cnvviewer.core.review.groups import Groups
+from cnvviewer.core.review.tracks import Context
 from cnvviewer.gui.document import Sample
 
 if TYPE_CHECKING:

@@ -125,10 +125,8 @@ class Workspace(QObject):
         self.when_settled(apply)
 
     def use_settings(self, label: str, settings: Settings, drag: bool = False) -> None:
-        if (
-            self.sample
-            and (changed := self.sample.with_settings(settings)).case != self.sample.case
-        ):
+        sample = self.sample
+        if sample and (changed := sample.with_settings(settings)).case != sample.case:
             self.commit(label, self.document.with_sample(changed), drag)
 
     def tune(self, label: str, **changes: Any) -> None:

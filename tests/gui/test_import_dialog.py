@@ -3,8 +3,9 @@ import pytest
 from PySide6.QtCore import Qt
 
 from cnvviewer.core.readers import NeedsAnswer, answers, read
+from cnvviewer.core.readers.answers import remembered_options
 from cnvviewer.gui import dialogs, tasks
-from cnvviewer.gui.import_dialog import ImportDialog, remembered_options
+from cnvviewer.gui.import_dialog import ImportDialog
 
 VALUES = np.random.default_rng(0).normal(0, 0.3, 200).round(3)
 

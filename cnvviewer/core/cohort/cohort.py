@@ -10,7 +10,7 @@ from cnvviewer.core.edits import Region
 from cnvviewer.core.genome.chromosomes import bare_name
 from cnvviewer.core.genome.genome import Genome
 from cnvviewer.core.profile import Profile
-from cnvviewer.core.review.case import Context
+from cnvviewer.core.review.tracks import Context
 
 
 @dataclass(frozen=True, eq=False)

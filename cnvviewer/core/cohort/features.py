@@ -10,8 +10,7 @@ from cnvviewer.core.cohort.matrix import Matrix
 from cnvviewer.core.cohort.regions import regions_of
 from cnvviewer.core.edits import Region
 from cnvviewer.core.errors import InputError
-from cnvviewer.core.genome.genome import CODING
-from cnvviewer.core.readers.opening import distinct
+from cnvviewer.core.words import distinct
 
 BIN_SIZE = 5_000_000
 
@@ -52,10 +51,9 @@ def gene_loci(cohort: Cohort) -> Loci:
         raise InputError("genes need a genome build that has them, such as GRCh37 or GRCh38")
     names, regions = [], []
     for chromosome in cohort.chromosomes:
-        genes = cohort.genome.genes.on(chromosome)
-        coding = genes.value == CODING
-        names += genes.name[coding].tolist()
-        spans = zip(genes.start[coding].tolist(), genes.end[coding].tolist(), strict=True)
+        genes = cohort.genome.coding_genes.on(chromosome)
+        names += genes.name.tolist()
+        spans = zip(genes.start.tolist(), genes.end.tolist(), strict=True)
         regions += [Region(chromosome, start, end) for start, end in spans]
     return Loci(dict(zip(distinct(names), regions, strict=True)))
 

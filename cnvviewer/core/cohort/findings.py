@@ -18,10 +18,9 @@ from cnvviewer.core.cohort.loading import Loaded
 from cnvviewer.core.cohort.peaks import PermutationTest
 from cnvviewer.core.cohort.recurrence import recurrent_regions
 from cnvviewer.core.cohort.tables import write_table
-from cnvviewer.core.errors import InputError
 from cnvviewer.core.genome.chromosomes import bare_name, is_numbered_or_lettered
 from cnvviewer.core.job import Job
-from cnvviewer.core.writers.atomic import check_target, together
+from cnvviewer.core.writers.atomic import check_target, make_folder, together
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,10 +36,7 @@ class Findings:
     def write(self, folder: str | Path, job: Job | None = None) -> list[Path]:
         """Write every table into `folder`, which is made if need be."""
         folder, job, inputs = Path(folder), job or Job(), self.loaded.inputs
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
+        make_folder(folder)
         tables = {folder / name: make for name, (has, make) in _TABLES.items() if has(self)}
         for path in tables:
             check_target(path, inputs)

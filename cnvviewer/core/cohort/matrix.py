@@ -12,8 +12,7 @@ from cnvviewer.core.errors import InputError, SettingError
 from cnvviewer.core.job import Job
 from cnvviewer.core.readers import read_table, to_numbers
 from cnvviewer.core.readers.numbers import has_decimal_comma, is_number
-from cnvviewer.core.readers.opening import distinct
-from cnvviewer.core.words import listing
+from cnvviewer.core.words import distinct, listing
 
 # Columns that describe a feature although they hold numbers, as in GISTIC and cBioPortal.
 _DESCRIPTIONS = {

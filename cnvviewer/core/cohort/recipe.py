@@ -15,8 +15,9 @@ from cnvviewer.core.job import Job
 from cnvviewer.core.pipeline import Analysis
 from cnvviewer.core.profile import Profile
 from cnvviewer.core.result import Result
-from cnvviewer.core.review.case import Case, Context, run_case
+from cnvviewer.core.review.case import Case, run_case
 from cnvviewer.core.review.groups import named_apart
+from cnvviewer.core.review.tracks import Context
 from cnvviewer.core.settings import Settings
 
 

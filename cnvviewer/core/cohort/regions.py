@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from cnvviewer.core.cohort.cohort import Cohort
 from cnvviewer.core.edits import Region
-from cnvviewer.core.genome.chromosomes import bare_name
-from cnvviewer.core.genome.genome import CODING, Genome
+from cnvviewer.core.genome.genome import Genome
 
 _POSITIONS = ("start", "end", "peak_start", "peak_end")
 
@@ -24,10 +24,8 @@ def region_table(cohort: Cohort, rows: Sequence[tuple], figures: Mapping[str, An
     }
     cells = []
     for peak, change, *values in sorted(rows, key=lambda row: row[0].start):
-        whole, top = (
-            cohort.region(peak.start, peak.end),
-            cohort.region(peak.top_start, peak.top_end),
-        )
+        whole = cohort.region(peak.start, peak.end)
+        top = cohort.region(peak.top_start, peak.top_end)
         place = whole.chromosome, whole.start + 1, whole.end, top.start + 1, top.end
         cells.append((change, *place, *(float(f"{v:.4g}") for v in (*values, peak.q))))
     return annotated(pl.DataFrame(cells, schema, orient="row"), cohort.genome)
@@ -53,16 +51,9 @@ def annotated(table: pl.DataFrame, genome: Genome | None) -> pl.DataFrame:
 
 
 def _genes(genome: Genome, region: Region) -> list[str]:
-    genes = genome.genes.on(region.chromosome)
-    rows = genes.within(region.start, region.end)
-    return list(dict.fromkeys(genes.name[rows[genes.value[rows] == CODING]].tolist()))
+    genes = genome.coding_genes.on(region.chromosome)
+    return list(dict.fromkeys(genes.name[genes.within(region.start, region.end)].tolist()))
 
 
 def _bands(genome: Genome, region: Region) -> str:
-    bands = genome.bands.on(region.chromosome)
-    names = bands.name[bands.within(region.start, region.end)].tolist()
-    return (
-        bare_name(region.chromosome) + "".join(dict.fromkeys(names[:1] + names[-1:]))
-        if names
-        else ""
-    )
+    return genome.band_labels(region.chromosome, *np.array([[region.start], [region.end]]))[0]

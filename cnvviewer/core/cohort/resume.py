@@ -12,9 +12,8 @@ from pathlib import Path
 
 from cnvviewer.core.cohort.recipe import Outcome, Recipe
 from cnvviewer.core.cohort.units import Unit
-from cnvviewer.core.errors import InputError
 from cnvviewer.core.writers import format_of
-from cnvviewer.core.writers.atomic import atomic_text
+from cnvviewer.core.writers.atomic import atomic_text, make_folder
 
 FORMAT_VERSION = 1
 
@@ -49,10 +48,7 @@ class ResumeFolder:
             return None
 
     def save(self, key: str, outcomes: list[Outcome]) -> None:
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot make {self._folder}: {error.strerror}") from error
+        make_folder(self._folder)
         with atomic_text(self._path(key)) as stream:
             samples = [vars(outcome) for outcome in outcomes]
             stream.write(json.dumps({"version": FORMAT_VERSION, "samples": samples}))

@@ -6,14 +6,14 @@ from pathlib import Path
 import polars as pl
 
 from cnvviewer.core.writers.atomic import atomic_path
-from cnvviewer.core.writers.common import write_tables
+from cnvviewer.core.writers.common import table_text
 
 
 def write_table(table: pl.DataFrame, path: str | Path, inputs: Iterable[Path] = ()) -> None:
     """As tab-separated text. The titles can be sample names, so they too must not be formulas."""
     titles = {name: f"'{name}" for name in table.columns if name.startswith(tuple("=+@-"))}
     with atomic_path(path, inputs) as temporary, temporary.open("wb") as stream:
-        write_tables(stream, [table.rename(titles)])
+        stream.write(table_text(table.rename(titles)).encode())
 
 
 def cell_text(value: object) -> str:

@@ -8,7 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from cnvviewer.core.arrays import Ints
 from cnvviewer.core.genome.builds import BUILDS, canonical_build
+from cnvviewer.core.genome.chromosomes import bare_name
 from cnvviewer.core.genome.features import Features
 from cnvviewer.core.genome.stains import darkness
 from cnvviewer.core.profile import Profile
@@ -27,6 +29,18 @@ class Genome:
     def length(self, chromosome: str) -> int | None:
         bands = self.bands.on(chromosome)
         return int(bands.end.max()) if len(bands) else None
+
+    def band_labels(self, chromosome: str, start: Ints, end: Ints) -> np.ndarray:
+        """Such as `8q24.21`, or `8q23.1q24.3` as ISCN writes a range; empty beyond the bands."""
+        if not len(bands := self.bands.on(chromosome)):
+            return np.full(len(start), "", object)
+        first, last = (bands.start[1:].searchsorted(base, "right") for base in (start, end - 1))
+        label = bands.name[first] + np.where(last > first, bands.name[last], "")
+        return np.where(start < bands.end[-1], bare_name(chromosome) + label, "")
+
+    @cached_property
+    def coding_genes(self) -> Features:
+        return Features({name: genes[genes.value == CODING] for name, genes in self.genes})
 
     @cached_property
     def gene_index(self) -> dict[str, tuple[str, int]]:

@@ -12,6 +12,7 @@ from cnvviewer.core.genome.features import Features
 from cnvviewer.core.genome.genome import CODING
 from cnvviewer.core.genome.stains import darkness
 from cnvviewer.core.job import Job
+from cnvviewer.core.profile import POSITION_BITS
 from cnvviewer.core.readers import read_intervals, read_table, text, to_numbers
 
 _GFF_ROW = re.compile(r"^(?:[^\t\n]*\t){3}\d+\t\d+\t[^\t\n]*\t[-+.?]\t[012.]\t", re.MULTILINE)
@@ -31,7 +32,8 @@ def read_bands(path: Path) -> Features:
     table = _by_header(table).filter(pl.any_horizontal(pl.all().is_not_null())).fill_null("")
     chromosome, start, end, name, *rest = table.filter(pl.nth(0).str.to_lowercase() != "total")
     first, last = to_numbers(start), to_numbers(end)
-    for row in np.flatnonzero(~((first >= 0) & (first < last) & (last < 2.0**40)))[:1].tolist():
+    sound = (first >= 0) & (first < last) & (last < 2.0**POSITION_BITS)
+    for row in np.flatnonzero(~sound)[:1].tolist():
         raise InputError(f"{path}: band {row + 1} runs from “{start[row]}” to “{end[row]}”")
     stains = [darkness(stain) for stain in rest[0]] if rest else np.zeros(len(name))
     return Features.of(chromosome.to_list(), first, last, name.to_list(), stains)

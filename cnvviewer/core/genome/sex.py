@@ -12,7 +12,7 @@ import numpy as np
 from cnvviewer.core.arrays import Flags, Floats, Ints
 from cnvviewer.core.edits import Region
 from cnvviewer.core.genome.builds import BUILDS, Stretches, build_of
-from cnvviewer.core.genome.chromosomes import bare_name, is_autosome, x_is_ten
+from cnvviewer.core.genome.chromosomes import is_autosome, x_is_ten
 from cnvviewer.core.profile import Profile
 from cnvviewer.core.reads import expected_reads, log_ratio
 from cnvviewer.core.settings import Settings
@@ -201,10 +201,9 @@ def _measure(
     profile: Profile, bare: str, build: str | None, two: float, pooled: bool
 ) -> _Chromosome | None:
     """`two` is the level of two copies."""
-    names = [bare_name(name) for name in profile.chromosomes]
-    if bare not in names or x_is_ten(names):
+    index = profile.index_of(bare)
+    if index is None or x_is_ten(profile.chromosomes):
         return None
-    index = names.index(bare)
     probes = profile.probes_of(index)
     start, values = profile.start[probes], profile.log2ratio[probes]
     if build in BUILDS:

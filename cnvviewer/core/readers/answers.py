@@ -7,13 +7,13 @@ from typing import Any
 
 from platformdirs import user_config_path
 
-from cnvviewer.core.errors import InputError
 from cnvviewer.core.readers.columns import make_plan
 from cnvviewer.core.readers.opening import open_table
 from cnvviewer.core.readers.options import ReadOptions
 from cnvviewer.core.readers.scale import head_appearance
 from cnvviewer.core.readers.vocabulary import key
 from cnvviewer.core.review import stored
+from cnvviewer.core.writers.atomic import make_folder
 
 _KIND = "import answer"
 # A dye swap, a reference or a choice of samples is true of one file only.
@@ -22,10 +22,7 @@ _SHARED = ("columns", "scale", "unit", "numbering", "probe_map")
 
 def remember(path: Path, options: dict[str, Any]) -> None:
     file = _answer_file(path)
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make {file.parent}: {error.strerror}") from None
+    make_folder(file.parent)
     stored.save(_KIND, {name: options[name] for name in _SHARED if name in options}, file)
 
 

@@ -14,6 +14,7 @@ from cnvviewer.core.errors import InputError
 from cnvviewer.core.profile import Profile
 from cnvviewer.core.readers.gaps import unreadable
 from cnvviewer.core.reads import log_ratio
+from cnvviewer.core.words import tally
 
 _LEAST_MAPPABILITY = 0.5
 _LEAST_CONTROL = 0.1  # Of the control's usual depth.
@@ -78,7 +79,7 @@ class _Selection:
         self._skipped[reason] += int(of_kept.sum())
         self.kept, self.chromosome = self.kept[~of_kept], self.chromosome[~of_kept]
         if profile.counts is None or not profile.counts[self.kept].any():
-            reasons = ", ".join(f"{n:,} {why}" for why, n in (+self._skipped).items())
+            reasons = tally(+self._skipped)
             raise InputError(
                 f"{profile.source.path}: sample {profile.name} has no usable bin with reads "
                 f"({reasons or 'all are empty'})"

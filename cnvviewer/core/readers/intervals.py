@@ -9,10 +9,11 @@ import numpy as np
 import polars as pl
 
 from cnvviewer.core.arrays import Floats, Ints
+from cnvviewer.core.assembly import extents
 from cnvviewer.core.errors import InputError
 from cnvviewer.core.genome.chromosomes import natural_key
 from cnvviewer.core.job import Job
-from cnvviewer.core.profile import Source, extents
+from cnvviewer.core.profile import Origin
 from cnvviewer.core.readers import places
 from cnvviewer.core.readers.columns import Plan, make_plan
 from cnvviewer.core.readers.opening import open_table
@@ -41,7 +42,7 @@ class Intervals:
     value: Floats
     name: tuple[str, ...]
     probes: Ints
-    source: Source
+    source: Origin
 
     def __len__(self) -> int:
         return len(self.start)
@@ -59,7 +60,7 @@ def read_intervals(path: str | Path, job: Job | None = None, **options: Any) -> 
         if not usable.height:
             raise InputError(f"{path}: no row has both a chromosome and a position")
         skipped["without a position"] = frame.height - usable.height
-    source = Source(path, plan.format.name, skipped, tuple(notes), (path,))
+    source = Origin(path, plan.format.name, skipped, tuple(notes), (path,))
     groups = usable.sort(usable.columns).partition_by("sample", as_dict=True) or {("",): usable}
     return [
         Intervals(

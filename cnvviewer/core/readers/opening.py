@@ -11,6 +11,7 @@ from cnvviewer.core.readers import bigwig, text, wiggle, workbook
 from cnvviewer.core.readers.layout import find_layout
 from cnvviewer.core.readers.table import Blocks, Table, TextTable, head_lines
 from cnvviewer.core.readers.vocabulary import is_telling
+from cnvviewer.core.words import distinct
 
 
 def open_table(path: Path, sheet: str | None = None) -> Table:
@@ -40,19 +41,6 @@ def read_table(path: str | Path, job: Job | None = None) -> pl.DataFrame:
         for name, written, column in zip(names, table.names, cells, strict=False)
         if written or column.null_count() < len(column)
     })  # fmt: skip
-
-
-def distinct(names: list[str]) -> list[str]:
-    """The names, with (2), (3) and so on after those that came before."""
-    taken: dict[str, None] = {}
-    repeats: dict[str, int] = {}
-    for name in names:
-        candidate = name
-        while candidate in taken:
-            repeats[name] = repeats.get(name, 1) + 1
-            candidate = f"{name} ({repeats[name]})"
-        taken[candidate] = None
-    return list(taken)
 
 
 def _text_table(path: Path, blocks: Blocks) -> Table:

@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from cnvviewer.core.arrays import Floats
+from cnvviewer.core.assembly import Places
 from cnvviewer.core.errors import InputError
 from cnvviewer.core.genome.chromosomes import bare_name
 from cnvviewer.core.job import Job
-from cnvviewer.core.profile import POSITION_BITS, Places, Profile
+from cnvviewer.core.profile import POSITION_BITS, Profile
 from cnvviewer.core.readers.bins import read_fractions
 from cnvviewer.core.readers.columns import make_plan
 from cnvviewer.core.readers.depth import Corrections, corrected

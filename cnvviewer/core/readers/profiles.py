@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from cnvviewer.core.arrays import Floats
+from cnvviewer.core.assembly import assemble, placeholders
 from cnvviewer.core.errors import InputError
 from cnvviewer.core.genome.builds import canonical_build
 from cnvviewer.core.job import Job
-from cnvviewer.core.profile import Profile, Source, assemble, placeholders
+from cnvviewer.core.profile import Origin, Profile
 from cnvviewer.core.readers.columns import Plan, make_plan
 from cnvviewer.core.readers.options import FILE_OPTIONS, SCALES, NeedsAnswer, ReadOptions
 from cnvviewer.core.readers.pairing import add_bafs, divide, fractions, reads_to_ratios
@@ -38,8 +39,10 @@ def read_profiles(
     table: Table, options: ReadOptions, job: Job, probes_only: bool = False
 ) -> list[Profile]:
     plan = make_plan(table, options)
+    segments = (plan.format.intervals or plan.is_seg) and "value" not in (options.columns or {})
+    source = Origin(table.path, plan.format.name, holds_segments=segments)
     if probes_only:
-        _refuse_segments(plan, options)
+        source.refuse_segments()
     notes = list(table.notes)
     if plan.format.needs_reference and not options.reference:
         raise NeedsAnswer.about(
@@ -75,20 +78,11 @@ def read_profiles(
         notes += [f"{use} {Path(f).name}." for use, f in zip(uses, files, strict=True) if f]
     stored = options.as_dict()
     paths = (table.path, *(Path(stored[name]) for name in FILE_OPTIONS if name in stored))
-    source = Source(table.path, plan.format.name, {}, tuple(notes), paths, stored)
+    source = replace(source, notes=tuple(notes), paths=paths, options=stored)
     finish = reads_to_ratios(options, job) if counted else None
     profiles = _assembled(samples, source, stated_build(table), finish, job)
     _check_one_sample(plan, profiles[0], options)
     return profiles
-
-
-def _refuse_segments(plan: Plan, options: ReadOptions) -> None:
-    if (plan.format.intervals or plan.is_seg) and "value" not in (options.columns or {}):
-        raise InputError(
-            f"{plan.table.path}: it holds segments or regions, not probes. Give it to `cnvviewer "
-            "cohort`, or show it beside an array with --track. If its rows are probes after all, "
-            "add --column value=NAME"
-        )
 
 
 def _zeros_note(samples: list[Rows]) -> list[str]:
@@ -178,7 +172,7 @@ def _convert(rows: Rows, scale: str, counted: bool) -> None:
 
 def _assembled(
     samples: list[Rows],
-    source: Source,
+    source: Origin,
     build: str | None,
     finish: Callable[[Profile], Profile] | None,
     job: Job,

@@ -10,18 +10,17 @@ import numpy as np
 import polars as pl
 
 from cnvviewer.core.arrays import Floats
+from cnvviewer.core.assembly import Places, extents
 from cnvviewer.core.errors import InputError
 from cnvviewer.core.genome.chromosomes import natural_key
 from cnvviewer.core.job import Job
-from cnvviewer.core.profile import Places, extents
 from cnvviewer.core.readers import limits, places
 from cnvviewer.core.readers.columns import Plan
 from cnvviewer.core.readers.numbers import misspelt
-from cnvviewer.core.readers.opening import distinct
 from cnvviewer.core.readers.options import NeedsAnswer, ReadOptions
 from cnvviewer.core.readers.places import Coder, Fields
 from cnvviewer.core.readers.table import Batch
-from cnvviewer.core.words import cell_listing
+from cnvviewer.core.words import cell_listing, distinct, tally
 
 _SUFFIXES = re.compile(
     r"(?:\.(?:txt|tsv|csv|tab|dat|xlsx?|xlsm|ods|cnr|cns|cn|igv|gpr|gff3?|pair|wig|bw|bigwig|bed|"
@@ -122,8 +121,7 @@ def _collect(
             limit = f"{limits.VALUES_PER_FILE:,} values a file"
             raise InputError(f"{table.path}: it has more than the limit of {limit}; split it")
     if not parts:
-        reasons = sum(skipped.values(), Counter(+table.skipped))
-        cause = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items())
+        cause = tally(sum(skipped.values(), Counter(+table.skipped)))
         raise InputError(f"{table.path}: it has no usable rows" + (cause and f" ({cause})"))
     if plan.table.has_header and 0 in parts and len(parts) > 1:
         if 10 * sizes[0] > sizes.total():

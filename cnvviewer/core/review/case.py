@@ -15,8 +15,6 @@ from cnvviewer.core.settings import Settings
 if TYPE_CHECKING:
     from cnvviewer.core.pipeline import Analysis
 
-__all__ = ["Case", "Context", "SampleFile", "run_case"]
-
 
 @dataclass(frozen=True)
 class SampleFile:

@@ -46,6 +46,18 @@ def move_break(result: Result, row: int, position: float) -> Edits:
     )
 
 
+def nudge_break(result: Result, row: int, step: int) -> Edits:
+    """Move the start of segment `row` one position of probes to the left (−1) or right (1)."""
+    probe, start = _around(result, row)[2], result.profile.start
+    # move_break goes to the first probe from a position on, and keeps within the two segments.
+    return move_break(result, row, start[probe] + 1 if step > 0 else start[probe - 1])
+
+
+def mask(result: Result, region: Region) -> Edits:
+    edits = result.own_edits
+    return replace(edits, masked=tuple(sorted({*edits.masked, region})))
+
+
 def force_regular(result: Result, region: Region) -> Edits:
     """Make the probes in the region a regular segment of their own."""
     region = _snapped(result, region)

@@ -6,7 +6,7 @@ import numpy as np
 
 from cnvviewer.core.genome.chromosomes import bare_name
 from cnvviewer.core.genome.features import Features, Spans
-from cnvviewer.core.genome.genome import CODING, Genome
+from cnvviewer.core.genome.genome import Genome
 from cnvviewer.core.profile import Profile
 
 _SHORTEST = 250_000
@@ -26,10 +26,8 @@ def probe_gaps(profile: Profile) -> Features:
         spans = {}
         for index, name in enumerate(profile.chromosomes):
             probes = profile.probes_of(index)
-            before, after = (
-                np.maximum.accumulate(profile.end[probes])[:-1],
-                profile.start[probes][1:],
-            )
+            before = np.maximum.accumulate(profile.end[probes])[:-1]
+            after = profile.start[probes][1:]
             long = after - before >= shortest
             spans[bare_name(name)] = Spans.plain(before[long], after[long])
         _gaps[profile] = Features(spans)
@@ -40,8 +38,7 @@ def split_genes(profile: Profile, genome: Genome) -> tuple[Features, Features]:
     """The coding genes that the probes speak for, and those that lie wholly in a gap."""
     if profile not in _genes or _genes[profile][0] is not genome:
         measured, unmeasured = {}, {}
-        for name, genes in genome.genes:
-            genes = genes[genes.value == CODING]
+        for name, genes in genome.coding_genes:
             lost = probe_gaps(profile).on(name).covered(genes.start, genes.end)
             inside = lost == genes.end - genes.start
             measured[name], unmeasured[name] = genes[~inside], genes[inside]

@@ -5,12 +5,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from cnvviewer.core.edits import Edits, Region
-from cnvviewer.core.errors import InputError
 from cnvviewer.core.genome.builds import build_of
-from cnvviewer.core.genome.chromosomes import bare_name
 from cnvviewer.core.profile import Profile
 from cnvviewer.core.review.case import Case
-from cnvviewer.core.segmentation.sites import check_combinable
+from cnvviewer.core.segmentation.sites import check_combinable, check_one_build
 from cnvviewer.core.words import numbered
 
 if TYPE_CHECKING:
@@ -45,13 +43,9 @@ def joined(profiles: Sequence[Profile], cases: Sequence[Case], number: int = 1) 
 
     μ and σ become automatic, unless all the cases had the same ones set by hand.
     """
-    check_combinable(profiles)
     wanted = [case.wanted for case in cases]
-    builds = {build_of(p, own): p.name for p, own in zip(profiles, wanted, strict=True)}
-    builds.pop(None, None)
-    if len(builds) > 1:
-        listed = " but ".join(f"{name} is on {build}" for build, name in builds.items())
-        raise InputError(f"the samples cannot be combined: {listed}")
+    check_combinable(profiles)
+    check_one_build(profiles, map(build_of, profiles, wanted))
     settings = replace(
         wanted[0],
         mu=wanted[0].mu if len({own.mu for own in wanted}) == 1 else None,
@@ -86,10 +80,8 @@ def named_apart(profiles: Sequence[Profile]) -> list[Profile]:
 
 
 def _spelled(edits: Edits, profile: Profile) -> Edits:
-    names = {bare_name(name): name for name in profile.chromosomes}
-
     def own(name: str) -> str:
-        return names.get(bare_name(name), name)
+        return profile.spelling_of(name) or name
 
     def regions(given: tuple[Region, ...]) -> tuple[Region, ...]:
         return tuple(replace(region, chromosome=own(region.chromosome)) for region in given)

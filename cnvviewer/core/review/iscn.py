@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from cnvviewer.core.genome.chromosomes import bare_name, chromosome_key
 from cnvviewer.core.result import Result
 from cnvviewer.core.review.copies import estimated_copies, normal_copies, whole_and_mosaic
@@ -36,13 +38,9 @@ def iscn_terms(result: Result) -> list[str]:
         change if call in (GAIN, LOSS) else zygosity
         for call, change, zygosity in zip(result.calls[rows], changes, neutral, strict=True)
     ]
-    terms = []
+    terms, segments_on = [], np.bincount(chromosome)
     for row, (name, band, start, end), count in zip(rows, table.iter_rows(), copies, strict=True):
-        alone = (
-            chromosome.searchsorted(chromosome[row], "right")
-            - chromosome.searchsorted(chromosome[row])
-            == 1
-        )
+        alone = segments_on[chromosome[row]] == 1
         length = result.genome.length(name) if result.genome else None
         # A few probes in one place do not speak for a whole chromosome.
         if alone and length and end - start >= 0.6 * length:

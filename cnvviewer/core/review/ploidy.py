@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from cnvviewer.core.arrays import Floats
-from cnvviewer.core.genome.chromosomes import autosomal
 
 if TYPE_CHECKING:
     from cnvviewer.core.result import Result
@@ -102,8 +101,7 @@ def suggest(result: "Result") -> Suggestion:
 
 
 def _autosomal_rows(result: "Result") -> np.ndarray:
-    is_autosome = np.array(autosomal(result.profile.chromosomes))[result.segments.chromosome]
-    return np.flatnonzero(is_autosome | ~is_autosome.any())
+    return np.flatnonzero(result.profile.on_autosomes(result.segments.chromosome))
 
 
 def _centre(result: "Result") -> float:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote, unquote
 
 from platformdirs import user_config_path
@@ -10,6 +11,7 @@ from cnvviewer.core.errors import InputError
 from cnvviewer.core.review import stored
 from cnvviewer.core.review.workspace import Document
 from cnvviewer.core.settings import PAPER, Settings
+from cnvviewer.core.writers.atomic import make_folder
 
 SUFFIX = ".cnvp"
 BUILT_IN = {"Automatic": Settings(), "Paper (Daruwala 2004)": PAPER}
@@ -36,6 +38,12 @@ def apply_preset(preset: Settings, settings: Settings) -> Settings:
     return replace(preset, **own)
 
 
+def portable(settings: Settings) -> Settings:
+    """The settings without what is true of one sample alone."""
+    unset: dict[str, Any] = dict.fromkeys(_ABOUT_THE_SAMPLE)
+    return replace(settings, **unset)
+
+
 def preset_names() -> list[str]:
     saved = (unquote(path.stem) for path in _folder().glob(f"*{SUFFIX}"))
     return [*BUILT_IN, *sorted(saved, key=str.casefold)]
@@ -55,10 +63,7 @@ def save_named_preset(name: str, settings: Settings) -> None:
     name = name.strip()
     if not name or name in BUILT_IN:
         raise InputError("A preset needs a name of its own.")
-    try:
-        _folder().mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make {_folder()}: {error.strerror}") from None
+    make_folder(_folder())
     save_preset(settings, _file(name))
 
 

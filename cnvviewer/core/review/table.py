@@ -9,7 +9,6 @@ import numpy as np
 import polars as pl
 
 from cnvviewer.core.arrays import Floats, Ints
-from cnvviewer.core.genome.chromosomes import bare_name
 from cnvviewer.core.genome.features import Features, Spans
 from cnvviewer.core.result import Result
 from cnvviewer.core.review.calls import KINDS
@@ -119,13 +118,10 @@ def _names(result: Result, rows: Ints, features: Features) -> list[list[str]]:
 
 
 def _band(result: Result, rows: Ints) -> np.ndarray:
-    """Such as `8q24.21`, or `8q23.1q24.3` as ISCN writes a range."""
     labels = np.full(len(rows), "", object)
-    for name, here, start, end in _by_chromosome(result, rows):
-        if result.genome and len(bands := result.genome.bands.on(name)):
-            first, last = (bands.start[1:].searchsorted(base, "right") for base in (start, end - 1))
-            label = bands.name[first] + np.where(last > first, bands.name[last], "")
-            labels[here] = np.where(start < bands.end[-1], bare_name(name) + label, "")
+    if genome := result.genome:
+        for name, here, start, end in _by_chromosome(result, rows):
+            labels[here] = genome.band_labels(name, start, end)
     return labels
 
 

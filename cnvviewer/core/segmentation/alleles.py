@@ -56,11 +56,8 @@ class AlleleSource(Source):
         job: Job,
     ) -> None:
         super().__init__(profile, own)
-        at, typed, rate = (
-            np.flatnonzero(heterozygous),
-            np.flatnonzero(snps),
-            heterozygous[snps].mean(),
-        )
+        at, typed = np.flatnonzero(heterozygous), np.flatnonzero(snps)
+        rate = heterozygous[snps].mean()
         mirrored, flags = _mirrored(profile, at), heterozygous[typed].astype(np.float64)
         layout = own.signal.offsets, own.signal.breakable
         imbalance = survey_at(

@@ -7,7 +7,6 @@ import numpy as np
 
 from cnvviewer.core.arrays import Flags, Floats, Ints
 from cnvviewer.core.edits import Edits, Region
-from cnvviewer.core.genome.chromosomes import bare_name
 from cnvviewer.core.profile import Profile
 from cnvviewer.core.segmentation.cells import Cells
 from cnvviewer.core.segmentation.signal import Signal
@@ -30,10 +29,8 @@ class Constraints:
 
     @classmethod
     def locate(cls, profile: Profile, edits: Edits, shifts: Shifts) -> "Constraints":
-        numbers = {bare_name(name): i for i, name in enumerate(profile.chromosomes)}
-
         def probes(region: Region) -> tuple[int, int]:
-            if (number := numbers.get(bare_name(region.chromosome))) is None:
+            if (number := profile.index_of(region.chromosome)) is None:
                 return 0, 0
             on = profile.probes_of(number)
             first, stop = on.start + np.searchsorted(profile.start[on], (region.start, region.end))

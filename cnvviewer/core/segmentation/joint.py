@@ -45,10 +45,8 @@ class Joint:
             turn = _whitening(robust_correlation(z), 1 / self.units[group])
             self.whitening[np.ix_(group, group)] = turn
             for index, value in zip(group, turn @ _completed(z, turn.T @ turn), strict=True):
-                parts[index] = (
-                    survey_at(at, value, weight, *layout, settings.keep_outliers, job, 1.0),
-                    at,
-                )
+                part = survey_at(at, value, weight, *layout, settings.keep_outliers, job, 1.0)
+                parts[index] = part, at
         self.survey = stack([parts[index] for index in range(len(members))], *layout, job)
 
     def _tabulate(self, group: list[int]) -> tuple[Ints, Floats, Floats]:

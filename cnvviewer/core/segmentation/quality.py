@@ -46,10 +46,8 @@ def assess(profile: Profile, survey: Survey) -> Quality:
     dlrs = mapd = 0.0
     if len(differences):
         low, high = (noise.quantile(differences, share) for share in (0.25, 0.75))
-        dlrs, mapd = (
-            (high - low) / (2 * noise.MEDIAN_DIFFERENCE),
-            noise.quantile(abs(differences), 0.5),
-        )
+        dlrs = (high - low) / (2 * noise.MEDIAN_DIFFERENCE)
+        mapd = noise.quantile(abs(differences), 0.5)
     probes = _detection_limit(survey)
     return Quality(
         dlrs,

@@ -39,9 +39,8 @@ def screen(weight: Floats, mean: Floats, spans: Ints, out: NDArray) -> None:
         first, stop = spans[span], spans[span + 1]
         w, x = weight[first:stop], mean[first:stop]
         for i in range(min(_NEAR, len(x))):
-            out[0, first + i] = out[1, first + i] = out[0, stop - 1 - i] = out[1, stop - 1 - i] = (
-                np.inf
-            )
+            out[0, first + i] = out[1, first + i] = np.inf
+            out[0, stop - 1 - i] = out[1, stop - 1 - i] = np.inf
         for block in range(_NEAR, len(x) - _NEAR, _BLOCK):
             size = min(_BLOCK, len(x) - _NEAR - block)
             _average_runs(w[block - _NEAR :], x[block - _NEAR :], size, run_weight, run_mean)
@@ -94,14 +93,10 @@ def _look_ahead(run_mean: Floats, sign: Floats, ahead: Floats) -> None:
         old, new = ahead[1 - length % 2], ahead[length % 2]
         for i in range(_BLOCK):
             left, right = sign[i] * lefts[i], sign[i] * rights[i]
-            new[_UPPER + i], new[_LEAST + i] = (
-                max(left, old[_UPPER + i]),
-                min(left, old[_LEAST + i]),
-            )
-            new[_LOWER + i], new[_MOST + i] = (
-                min(right, old[_LOWER + i]),
-                max(right, old[_MOST + i]),
-            )
+            upper, least = max(left, old[_UPPER + i]), min(left, old[_LEAST + i])
+            new[_UPPER + i], new[_LEAST + i] = upper, least
+            lower, most = min(right, old[_LOWER + i]), max(right, old[_MOST + i])
+            new[_LOWER + i], new[_MOST + i] = lower, most
 
 
 @inlined

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cnvviewer.core.arrays import Flags, Floats, Ints
-from cnvviewer.core.profile import Profile
+from cnvviewer.core.profile import POSITION_BITS, Profile
 
 LOSS, REGULAR, GAIN = -1, 0, 1
 LOH, HOMOZYGOUS, IMBALANCE = 2, 3, 4
@@ -54,7 +54,7 @@ class Segments:
 def coordinates(profile: Profile, first: Ints, stop: Ints) -> tuple[Ints, Ints]:
     """Start and end of consecutive segments, which meet in the middle where probes overlap."""
     # Laying the chromosomes far apart on one axis treats them all in one pass.
-    origin = profile.chromosome_of(first) << 40
+    origin = profile.chromosome_of(first) << POSITION_BITS
     start, end = origin + profile.start[first], origin + profile.end[stop - 1]
     end[:-1] = np.minimum(end[:-1], (end[:-1] + start[1:]) // 2)
     # A long clone can reach past whole segments: each of those keeps at least one base.

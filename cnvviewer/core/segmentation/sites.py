@@ -1,17 +1,16 @@
 """The positions of several samples' probes, on one axis."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from cnvviewer.core.errors import InputError
 from cnvviewer.core.genome.builds import canonical_build
 from cnvviewer.core.genome.chromosomes import bare_name, chromosome_key
-from cnvviewer.core.profile import Profile
+from cnvviewer.core.profile import POSITION_BITS, Profile
 
 MOST_SAMPLES = 40
 _SAME_LAYOUT = 0.7  # The share of their sites that two samples of one platform have in common.
-_BASE_BITS = 40
 
 
 class Sites:
@@ -25,7 +24,7 @@ class Sites:
         number = {name: index for index, name in enumerate(names)}
         keys = []
         for profile in profiles:
-            origins = np.array([number[bare_name(n)] for n in profile.chromosomes]) << _BASE_BITS
+            origins = np.array([number[bare_name(n)] for n in profile.chromosomes]) << POSITION_BITS
             keys.append(np.repeat(origins, np.diff(profile.offsets)) + profile.start)
         others = [key for key in keys[1:] if not np.array_equal(key, keys[0])]
         union = np.sort(np.concatenate([keys[0], *others]), kind="stable")
@@ -34,8 +33,8 @@ class Sites:
         self.measured = np.zeros((len(profiles), len(union)), np.bool_)
         for row, sites in zip(self.measured, self.of_probes, strict=True):
             row[sites] = True
-        offsets = np.searchsorted(union, np.arange(len(names) + 1) << _BASE_BITS)
-        start = union & ((1 << _BASE_BITS) - 1)
+        offsets = np.searchsorted(union, np.arange(len(names) + 1) << POSITION_BITS)
+        start = union & ((1 << POSITION_BITS) - 1)
         self.profile = Profile("", tuple(names), offsets, start, start + 1, np.zeros(len(start)))
 
     def layouts(self) -> list[list[int]]:
@@ -52,16 +51,21 @@ class Sites:
         return groups
 
 
+def check_one_build(profiles: Sequence[Profile], builds: Iterable[str | None]) -> None:
+    pairs = zip(profiles, builds, strict=True)
+    names = {canonical_build(build): profile.name for profile, build in pairs if build}
+    if len(names) > 1:
+        listed = " but ".join(f"{name} is on {build}" for build, name in names.items())
+        raise InputError(f"the samples cannot be combined: {listed}")
+
+
 def check_combinable(profiles: Sequence[Profile]) -> None:
     if len(profiles) > MOST_SAMPLES:
         raise InputError(
             f"{len(profiles):,} samples cannot share their breaks: the limit is {MOST_SAMPLES}. "
             "Joint segmentation is for samples of one patient; compare patients as a cohort."
         )
-    builds = {canonical_build(p.build): p.name for p in profiles if p.build}
-    if len(builds) > 1:
-        listed = " but ".join(f"{name} is on {build}" for build, name in builds.items())
-        raise InputError(f"the samples cannot be combined: {listed}")
+    check_one_build(profiles, (profile.build for profile in profiles))
     names = [{bare_name(name) for name in profile.chromosomes} for profile in profiles]
     for index, (profile, own) in enumerate(zip(profiles, names, strict=True)):
         others = set().union(*names[:index], *names[index + 1 :])

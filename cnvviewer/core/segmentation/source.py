@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from cnvviewer.core.arrays import Flags, Floats, Ints
-from cnvviewer.core.genome.chromosomes import autosomal
 from cnvviewer.core.genome.sex import expected_shifts
 from cnvviewer.core.profile import Profile
 from cnvviewer.core.segmentation.baseline import Baselines, find_baselines
@@ -57,8 +56,7 @@ class Source:
     @cached_property
     def baselines(self) -> Baselines:
         levels, plausible = self.baseline_evidence()
-        is_autosome = np.array(autosomal(self.profile.chromosomes))
-        used = is_autosome[self.profile.chromosome_of(levels.edges[:-1])] | ~is_autosome.any()
+        used = self.profile.on_autosomes(self.profile.chromosome_of(levels.edges[:-1]))
         mean, weight = self.log2(levels.mean[used, 0]), levels.weight[used, 0]
         variance = self.unit**2 * self.own.waves[0].variance(weight)
         found = find_baselines(mean, weight * plausible[used], variance)

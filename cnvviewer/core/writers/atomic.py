@@ -93,6 +93,13 @@ def atomic_text(path: str | Path, inputs: Iterable[str | Path] = ()) -> Iterator
         yield stream
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
+
+
 def write_bytes(path: str | Path, content: bytes, inputs: Iterable[str | Path] = ()) -> None:
     with atomic_path(path, inputs) as temporary:
         temporary.write_bytes(content)

@@ -77,10 +77,6 @@ def write_texts(pieces: Iterable[str], stream: BinaryIO, options: object = None)
         stream.writelines(row[:-1] + b"\t" * (tabs - row.count(b"\t")) + b"\n" for row in rows)
 
 
-def write_tables(stream: BinaryIO, tables: Iterable[pl.DataFrame]) -> None:
-    write_texts(map(table_text, tables), stream)
-
-
 def require_genome(result: Result, part: str) -> None:
     """`part` is `bands` or `genes`."""
     if not (result.genome and getattr(result.genome, part)):

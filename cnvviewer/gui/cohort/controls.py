@@ -62,7 +62,7 @@ def may_write(parent: QWidget, folder: Path, names: Iterable[str]) -> bool:
     if not (taken := [name for name in names if (folder / name).exists()]):
         return True
     text = f"The folder already has {', '.join(taken)}. Replace?"
-    return dialogs.ask(parent, "Export", text, ["Replace", "Cancel"]) == "Replace"
+    return dialogs.confirm(parent, "Export", text, "Replace")
 
 
 class GroupChooser(QWidget):

@@ -5,7 +5,7 @@ from itertools import groupby
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QFont, QImage
 
 from cnvviewer.core.arrays import Floats
@@ -83,7 +83,7 @@ def _frequencies(canvas: Canvas, scene: Scene, panel: FrequencyPanel) -> None:
         edge = canvas.top if direction > 0 else canvas.bottom - 3
         canvas.boxes((start, end), (edge, edge + 3), colour, least=3)
     canvas.text(
-        canvas.left + 6, canvas.top + 12, _fitted(canvas, panel.title, 300), canvas.colours.text
+        canvas.left + 6, canvas.top + 12, canvas.fitted(panel.title, 300), canvas.colours.text
     )
 
 
@@ -101,7 +101,7 @@ def _ruler(canvas: Canvas, scene: Scene, y: float) -> None:
     if view.chromosome is None:
         canvas.chromosome_names(y)
         return
-    name = _fitted(canvas, "chr" + view.chromosome.removeprefix("chr"), _GUTTER - 30)
+    name = canvas.fitted("chr" + view.chromosome.removeprefix("chr"), _GUTTER - 30)
     canvas.text(canvas.left - 24, y, name, canvas.colours.text, anchor=1)
     for tick in round_steps(view.left, view.right, (canvas.right - canvas.left) / 110):
         label = format_size(tick) if view.span > 2e7 else f"{tick:,.0f}"
@@ -129,7 +129,7 @@ def _row_labels(canvas: Canvas, scene: Scene, rows: range) -> None:
     samples = order.samples[rows.start : rows.stop].tolist()
     named, y = step >= line, canvas.top
     for row, sample in enumerate(samples if named else ()):
-        name = _fitted(canvas, scene.cohort.samples[sample], _GUTTER - 10)
+        name = canvas.fitted(scene.cohort.samples[sample], _GUTTER - 10)
         canvas.text(canvas.left - 7, y + (row + 0.5) * step, name, anchor=1)
     for label, run in groupby(samples if order.values else (), order.label):
         height = len(list(run)) * step
@@ -137,7 +137,7 @@ def _row_labels(canvas: Canvas, scene: Scene, rows: range) -> None:
             edges = [y, y + height]
             canvas.boxes((canvas.left, canvas.right), (edges, edges), canvas.colours.text, 0.7)
             right = _VALUE_GUTTER if named else canvas.left - 7
-            text = _fitted(canvas, label, right - 4)
+            text = canvas.fitted(label, right - 4)
             canvas.text(right, y + height / 2, text, canvas.colours.text, anchor=1)
             if named:
                 canvas.painter.drawLine(QLineF(right + 4, y + 2, right + 4, y + height - 2))
@@ -158,8 +158,4 @@ def _legend(canvas: Canvas, scene: Scene, y: float) -> None:
     canvas.text(x - 6, y, low, anchor=1)
     room = x - canvas.width_of(low) - canvas.left - 20
     caption = f"{len(scene.cohort.samples):,} samples, {scene.order.title}"
-    canvas.text(canvas.left, y, _fitted(canvas, caption, room))
-
-
-def _fitted(canvas: Canvas, text: str, width: float) -> str:
-    return canvas.painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(width))
+    canvas.text(canvas.left, y, canvas.fitted(caption, room))

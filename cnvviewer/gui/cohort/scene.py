@@ -12,8 +12,8 @@ from cnvviewer.core.cohort.frequency import CHANGES, Frequencies, frequencies
 from cnvviewer.core.cohort.ordering import Order
 from cnvviewer.core.cohort.regions import regions_of
 from cnvviewer.core.segmentation.segments import GAIN, LOSS
+from cnvviewer.core.words import counted
 from cnvviewer.gui.view import Axis
-from cnvviewer.gui.widgets import plural
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ def make_scene(
         members = {first: groups.first, second: groups.second}
     panels = [
         FrequencyPanel(
-            f"{name} ({plural(int(among.sum()), 'sample')})",
+            f"{name} ({counted(int(among.sum()), 'sample')})",
             {way: pieces.events[way].counts(among) / among.sum() for way in (GAIN, LOSS)},
         )
         for name, among in members.items()

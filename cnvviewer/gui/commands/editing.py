@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-import numpy as np
 from PySide6.QtGui import QAction, QKeySequence
 
 from cnvviewer.core.edits import Edits, Region
@@ -57,7 +56,7 @@ class Editing(Commands):
         ]
         self.mark = self.action("Mark the Region in &View", self._mark_view, "M")
         self.regular = self._on_region("&Force to Regular", "R", editing.force_regular)
-        self.mask = self._on_region("Mas&k These Probes", "Shift+M", _mask)
+        self.mask = self._on_region("Mas&k These Probes", "Shift+M", editing.mask)
         self.release = self._on_region("Remove E&dits Here", "Del", editing.release)
         self.clear = self.action(
             "Remove A&ll Edits",
@@ -120,16 +119,9 @@ class Editing(Commands):
         )
 
     def _nudge(self, side: int, step: int) -> None:
-        def move(result: Result, row: int) -> Edits:
-            segments, starts = result.segments, result.profile.start
-            probes = result.profile.probes_of(int(segments.chromosome[row]))
-            at = min(int((segments.first, segments.stop)[side][row]), probes.stop - 1)
-            # Probes at one position move together.
-            tied = probes.start + np.searchsorted(starts[probes], (starts[at], starts[at] + 1))
-            probe = np.clip(tied[1] if step > 0 else tied[0] - 1, probes.start, probes.stop - 1)
-            return editing.move_break(result, row + side, int(starts[probe]))
-
-        self._on_segment("Move Break", move)
+        self._on_segment(
+            "Move Break", lambda result, row: editing.nudge_break(result, row + side, step)
+        )
 
     def _annotate(self) -> None:
         result, row = self.workspace.result, self.navigator.row
@@ -143,8 +135,3 @@ class Editing(Commands):
             )
             self.workspace.choose(result.profile)
             self.workspace.change_case("Note", notes=notes)
-
-
-def _mask(result: Result, region: Region) -> Edits:
-    edits = result.own_edits
-    return replace(edits, masked=tuple(sorted({*edits.masked, region})))

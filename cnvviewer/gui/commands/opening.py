@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QMenu
 from cnvviewer.core.review import presets
 from cnvviewer.core.review.workspace import is_workspace
 from cnvviewer.core.settings import Settings
+from cnvviewer.core.words import counted
 from cnvviewer.gui import dialogs, loading, preferences
 from cnvviewer.gui.commands.base import Commands, add_entries, always
 from cnvviewer.gui.document import Sample
 from cnvviewer.gui.loading import Loaded
-from cnvviewer.gui.widgets import plural
 
 if TYPE_CHECKING:
     from cnvviewer.gui.window import MainWindow
@@ -69,7 +69,7 @@ class Opening(Commands):
         if not files:
             finish()
             return
-        title = f"Reading {files[0].name if len(files) == 1 else plural(len(files), 'file')}…"
+        title = f"Reading {files[0].name if len(files) == 1 else counted(len(files), 'file')}…"
         work = partial(loading.load, files, options or {}, settings or self.settings)
         self.start(title, work, lambda loaded: self._add(loaded, finish)).failed.connect(self.warn)
 
@@ -89,7 +89,7 @@ class Opening(Commands):
         known = {_identity(sample): sample for sample in self.workspace.document.samples}
         if new := [sample for sample in loaded.samples if _identity(sample) not in known]:
             self.workspace.add(new)
-            self.workspace.said.emit(f"Opened {plural(len(new), 'sample')}.")
+            self.workspace.said.emit(f"Opened {counted(len(new), 'sample')}.")
         elif loaded.samples:
             self.workspace.choose(known[_identity(loaded.samples[0])].profile)
             self.workspace.said.emit("That file is open already.")

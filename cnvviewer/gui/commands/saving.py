@@ -170,10 +170,7 @@ class Saving(Commands):
         elif isinstance(error, saved.ChangedFile):
             file = error.path or "The simulated sample"
             text = f"{file} has changed since this work was saved, so the calls may differ."
-            if (
-                dialogs.ask(self.window, "File Changed", text, ["Open Anyway", "Cancel"])
-                != "Cancel"
-            ):
+            if dialogs.confirm(self.window, "File Changed", text, "Open Anyway"):
                 self._open(replace(attempt, accept_changed=True))
         else:
             self.warn(error)
@@ -207,11 +204,8 @@ class Saving(Commands):
 
     def _mark_saved(self, path: Path | None) -> None:
         document = self.workspace.document
-        self.path, self._saved_stamp, self._saved_samples = (
-            path,
-            document.stamp,
-            len(document.samples),
-        )
+        self.path = path
+        self._saved_stamp, self._saved_samples = document.stamp, len(document.samples)
         if path:
             preferences.remember_files([path])
         self.recovery.discard()

@@ -73,10 +73,7 @@ class Tuning(Commands):
         add_entries(menu, [(name, name) for name in own], self._delete)
 
     def _delete(self, name: str) -> None:
-        if (
-            dialogs.ask(self.window, "Delete Preset", f"Delete “{name}”?", ["Delete", "Cancel"])
-            == "Delete"
-        ):
+        if dialogs.confirm(self.window, "Delete Preset", f"Delete “{name}”?", "Delete"):
             presets.delete_named_preset(name)
 
     def _use_named(self, name: str) -> None:
@@ -92,24 +89,18 @@ class Tuning(Commands):
             self.warn("Open a sample first, and then the preset.")
 
     def _portable(self) -> Settings:
-        """The settings without what is true of this sample alone."""
         assert self.workspace.sample
-        wanted = self.workspace.sample.wanted
-        return replace(wanted, build=None, sex=None, reference_sex=None, purity=None, ploidy=None)
+        return presets.portable(self.workspace.sample.wanted)
 
     def _save_named(self) -> None:
-        settings = self._portable()
+        settings, title = self._portable(), "Save as Preset"
         question = "Name of the preset. Values that are automatic now stay automatic."
-        name = dialogs.ask_text(self.window, "Save as Preset", question)
+        name = dialogs.ask_text(self.window, title, question)
         if name is None:
             return
-        if name.strip() in set(presets.preset_names()) - set(presets.BUILT_IN):
-            answers = ["Replace", "Cancel"]
-            if (
-                dialogs.ask(self.window, "Save as Preset", f"Replace “{name}”?", answers)
-                == "Cancel"
-            ):
-                return
+        taken = name.strip() in set(presets.preset_names()) - set(presets.BUILT_IN)
+        if taken and not dialogs.confirm(self.window, title, f"Replace “{name}”?", "Replace"):
+            return
         try:
             presets.save_named_preset(name, settings)
         except InputError as error:

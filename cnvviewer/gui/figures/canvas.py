@@ -57,6 +57,3 @@ class FigureCanvas(Canvas):
         self.painter.rotate(-90)
         self.text(0, 0, text, self.colours.text, anchor=0.5)
         self.painter.restore()
-
-    def fitted(self, text: str, width: float) -> str:
-        return self.painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(width))

@@ -93,7 +93,7 @@ class Figure:
     def _heading(self, canvas: FigureCanvas) -> None:
         view, colours = self._view, canvas.colours
         place = "Whole genome"
-        if region := _region(view):
+        if region := view.region:
             place = f"{format_locus(region)}  ({format_size(view.span)})"
         build = f"  ·  {self._genome.name}" if self._genome else ""
         canvas.text(
@@ -153,12 +153,8 @@ def _shared_range(results: Sequence[Result], region: Region | None) -> tuple[flo
     return min(values), max(values)
 
 
-def _region(view: View) -> Region | None:
-    return Region(view.chromosome, round(view.left), round(view.right)) if view.chromosome else None
-
-
 def _rows_in(result: Result, view: View) -> Ints:
-    region = _region(view)
+    region = view.region
     return result.rows_in(region) if region else np.arange(len(result.segments))
 
 

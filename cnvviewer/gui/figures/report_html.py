@@ -20,6 +20,7 @@ from cnvviewer.core.review.iscn import DRAFT, iscn
 from cnvviewer.core.review.methods import methods
 from cnvviewer.core.review.notes import orphans
 from cnvviewer.core.review.ploidy import suggest
+from cnvviewer.core.words import tally
 from cnvviewer.core.writers.common import provenance
 from cnvviewer.gui.figures.devices import png
 from cnvviewer.gui.figures.figure import Figure
@@ -183,7 +184,7 @@ def _close_ups(result: Result, palette: Palette) -> Iterator[str]:
 def _quality(result: Result) -> Iterator[tuple[str, str]]:
     quality, skipped = Analysis(result.profile).quality(), result.profile.source.skipped
     yield "Probes used", f"{len(result.profile):,}"
-    yield "Probes skipped", ", ".join(f"{n:,} {reason}" for reason, n in skipped.items()) or "none"
+    yield "Probes skipped", tally(skipped) or "none"
     yield "Noise", f"DLRS {quality.dlrs:.3f}, MAPD {quality.mapd:.3f}"
     yield "Waviness", f"{quality.waviness:.3f}"
     yield "Outliers", f"{quality.outlier_share:.2%} of the probes"

@@ -1,6 +1,5 @@
 """What to know about the current sample: how it was read, and what may mislead."""
 
-import re
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
@@ -10,15 +9,15 @@ from cnvviewer.core.genome.genome import build_warning
 from cnvviewer.core.profile import Profile
 from cnvviewer.core.result import Result
 from cnvviewer.core.review.notes import orphans
+from cnvviewer.core.words import counted, sentence, tally, without_flags
 from cnvviewer.gui.panels.section import Page
-from cnvviewer.gui.widgets import action_button, button, label, plain_tip, plural, row, sentence
+from cnvviewer.gui.widgets import action_button, button, label, plain_tip, row
 from cnvviewer.gui.workspace import Workspace
 
 
 def _reading(profile: Profile) -> list[str]:
-    skipped = ", ".join(f"{count:,} {reason}" for reason, count in profile.source.skipped.items())
-    # The notes name the flag that changes each choice; here the link under them does that.
-    notes = [sentence(re.sub(r"\s*\(--[^)]*\)", "", note)) for note in profile.source.notes]
+    skipped = tally(profile.source.skipped)
+    notes = [sentence(without_flags(note)) for note in profile.source.notes]
     return [f"Skipped: {skipped}."] * bool(skipped) + notes
 
 
@@ -32,7 +31,7 @@ def _cautions(result: Result) -> list[str]:
         build_warning(result.profile, result.genome),
         result.track_warning,
         _doubt_about_sex(result),
-        f"{plural(lost, 'note')} on calls that are gone at these settings: kept." if lost else "",
+        f"{counted(lost, 'note')} on calls that are gone at these settings: kept." if lost else "",
     ]
 
 
@@ -57,7 +56,7 @@ class AboutSample(Page):
         profile, result = self._workspace.profile, self._workspace.result
         if profile is None or self._workspace.held:
             return
-        source, size = profile.source, plural(len(profile), "probe")
+        source, size = profile.source, counted(len(profile), "probe")
         self.source.setText(f"{size} ({source.format})" if source.path else size)
         self.source.setToolTip(plain_tip(str(source.path or "")))
         reading = _reading(profile)

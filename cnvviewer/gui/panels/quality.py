@@ -3,8 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout
 
+from cnvviewer.core.words import sentence
 from cnvviewer.gui.panels.section import Page, setting_choice
-from cnvviewer.gui.widgets import label, plain_tip, sentence
+from cnvviewer.gui.widgets import label, plain_tip
 from cnvviewer.gui.workspace import Workspace
 
 _SEXES = (("Infer", None), ("Female", "female"), ("Male", "male"))

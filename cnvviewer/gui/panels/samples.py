@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from cnvviewer.core.profile import Profile
-from cnvviewer.gui.widgets import column, label, plain_tip, plural, row
+from cnvviewer.core.words import counted
+from cnvviewer.gui.widgets import column, label, plain_tip, row
 from cnvviewer.gui.workspace import Workspace
 
 
@@ -47,7 +48,7 @@ class SampleList(QWidget):
             self._profiles = profiles
             self.list.clear()
             for profile in profiles:
-                lines = profile.name, plural(len(profile), "probe"), str(profile.source.path or "")
+                lines = profile.name, counted(len(profile), "probe"), str(profile.source.path or "")
                 QListWidgetItem(profile.name, self.list).setToolTip(
                     plain_tip("\n".join(lines).strip())
                 )

@@ -11,9 +11,10 @@ from PySide6.QtWidgets import QCheckBox, QTableView, QWidget
 from cnvviewer.core.arrays import Ints
 from cnvviewer.core.result import Result
 from cnvviewer.core.review.calls import KINDS, hidden_summary
+from cnvviewer.core.words import counted
 from cnvviewer.gui import theme
 from cnvviewer.gui.panels.table_model import SegmentModel
-from cnvviewer.gui.widgets import Throttle, column, label, plural, row
+from cnvviewer.gui.widgets import Throttle, column, label, row
 from cnvviewer.gui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -69,10 +70,10 @@ def _columns(result: Result, everything: bool) -> list["Column"]:
 def _summary(result: Result) -> str:
     kinds, counts = np.unique(result.calls[result.call_rows], return_counts=True)
     calls = [
-        plural(int(count), name) if (name := KINDS[kind].name).islower() else f"{count:,} {name}"
+        counted(int(count), name) if (name := KINDS[kind].name).islower() else f"{count:,} {name}"
         for kind, count in zip(kinds, counts, strict=True)
     ]
-    parts = plural(len(result.segments), "segment"), ", ".join(calls[::-1]) or "no calls"
+    parts = counted(len(result.segments), "segment"), ", ".join(calls[::-1]) or "no calls"
     return "  ·  ".join(filter(None, (*parts, hidden_summary(result))))
 
 
@@ -93,10 +94,7 @@ class SegmentTable(QWidget):
         )
         self.setLayout(column(heading, self.view, spacing=0))
         # The plot comes first: the table follows it, and during a drag only now and then.
-        self._soon, self._later = (
-            Throttle(self, 15, self._refresh),
-            Throttle(self, 300, self._refresh),
-        )
+        self._soon, self._later = (Throttle(self, delay, self._refresh) for delay in (15, 300))
         workspace.solved.connect(self._schedule)
         theme.changes.changed.connect(self._rebuild)
         self._navigator.selected.connect(self._follow_selection)

@@ -39,10 +39,8 @@ class Welcome(QWidget):
 
     @staticmethod
     def _drop_card(open_files: QAction, demo: QAction) -> QFrame:
-        heading, formats = (
-            label("Drop array files here", "heading"),
-            label(_FORMATS, "muted", wrap=True),
-        )
+        heading = label("Drop array files here", "heading")
+        formats = label(_FORMATS, "muted", wrap=True)
         for text in (heading, formats):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         opener = action_button(open_files, "Open files…", "primary")

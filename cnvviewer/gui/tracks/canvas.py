@@ -108,6 +108,9 @@ class Canvas:
     def width_of(self, text: str) -> float:
         return self.painter.fontMetrics().horizontalAdvance(text)
 
+    def fitted(self, text: str, width: float) -> str:
+        return self.painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(width))
+
     def text(self, x: float, y: float, text: str, colour: str = "", anchor: float = 0.0) -> None:
         """`y` is the middle of the line; anchor 0, 0.5 or 1 puts its start, middle or end at x."""
         metrics = self.painter.fontMetrics()

@@ -5,27 +5,21 @@ from PySide6.QtCore import QPointF
 
 from cnvviewer.core.arrays import Floats
 from cnvviewer.core.edits import Region
-from cnvviewer.core.genome.chromosomes import bare_name
 from cnvviewer.core.genome.features import Features
 from cnvviewer.core.genome.locus import format_locus
 from cnvviewer.core.profile import Profile
 from cnvviewer.core.result import Result
 from cnvviewer.core.review.calls import KINDS
 from cnvviewer.core.review.notes import note_of
+from cnvviewer.core.words import counted
 from cnvviewer.gui.tracks.canvas import Canvas
-from cnvviewer.gui.widgets import plural
 
 _REACH = 6  # points
 
 
-def index_in(profile: Profile, chromosome: str) -> int | None:
-    names = [bare_name(name) for name in profile.chromosomes]
-    return names.index(bare_name(chromosome)) if bare_name(chromosome) in names else None
-
-
 def probe_text(canvas: Canvas, point: QPointF, profile: Profile, values: Floats, what: str) -> str:
     chromosome, base = canvas.locus_at(point.x())
-    index = index_in(profile, chromosome)
+    index = profile.index_of(chromosome)
     if index is None:
         return ""
     probes = profile.probes_of(index)
@@ -58,7 +52,7 @@ def segment_text(result: Result, chromosome: str, base: int) -> str:
     parts = [
         segment_title(result, row),
         f"mean {segments.mean[row]:+z.3f}",
-        plural(int(segments.stop[row] - segments.first[row]), "probe"),
+        counted(int(segments.stop[row] - segments.first[row]), "probe"),
         *(f"hidden by the {name} filter" for name, hidden in result.hidden.items() if hidden[row]),
     ]
     if not np.isnan(result.baf[row]):

@@ -58,9 +58,7 @@ class StackedTrack(Track):
             if whole := self.workspace.results.get(self.subject):
                 draw_copy_levels(canvas, Mixture.of(replace(whole, settings=result.settings)))
             draw_comparisons(canvas, result, stacked=sample is not current)
-        name = canvas.painter.fontMetrics().elidedText(
-            sample.profile.name, Qt.TextElideMode.ElideMiddle, 260
-        )
+        name = canvas.fitted(sample.profile.name, 260)
         canvas.text(canvas.left, _HEADER / 2, name, canvas.colours.text)
         what = "log2 ratio" + ", joint breaks" * bool(result and result.group)
         canvas.text(canvas.left + canvas.width_of(name) + 8, _HEADER / 2, what)

@@ -2,8 +2,8 @@ import pytest
 
 import cnvviewer
 from cnvviewer.core.review.calls import hidden_summary
-from cnvviewer.core.review.case import Case, Context, run_case
-from cnvviewer.core.review.tracks import read_tracks
+from cnvviewer.core.review.case import Case, run_case
+from cnvviewer.core.review.tracks import Context, read_tracks
 from tests import cases
 
 

@@ -10,9 +10,9 @@ from cnvviewer import InputError, Region, Settings
 from cnvviewer.cli.main import main
 from cnvviewer.core import writers
 from cnvviewer.core.review import editing, presets
-from cnvviewer.core.review.case import Case, Context, run_case
+from cnvviewer.core.review.case import Case, run_case
 from cnvviewer.core.review.notes import annotate
-from cnvviewer.core.review.tracks import read_tracks
+from cnvviewer.core.review.tracks import Context, read_tracks
 from cnvviewer.core.review.workspace import (
     ChangedFile,
     MissingFile,
