@@ -9,13 +9,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 _WINDOW_SECONDS = 10
+_BATCH = 100  # enough samples to be shared among processes
 _SEGMENT = ("segment", "array.tsv", "--build", "GRCh38", "-o", "out.tsv", "-o", "out.xlsx")
 
 
 def check_program(program: Path) -> None:
     with TemporaryDirectory() as name:
         user = _User(program.resolve(), Path(name))
-        _write_array(user.home / "array.tsv")
+        write_array(user.home / "array.tsv")
         user.run(*_SEGMENT)
         _check_gain(user.home / "out.tsv")
         log = user.run(*_SEGMENT)
@@ -23,6 +24,7 @@ def check_program(program: Path) -> None:
         user.run("inspect", "out.xlsx")
         user.run("report", "array.tsv", "--build", "GRCh38", "-o", "report.pdf")
         require((user.home / "report.pdf").read_bytes().startswith(b"%PDF"), "no PDF was drawn")
+        _check_batch(user)
         user.open_window()
     print(f"{program} works.")
 
@@ -37,8 +39,9 @@ class _User:
 
     def __init__(self, program: Path, home: Path) -> None:
         self.program, self.home = program, home
-        folders = {f"XDG_{kind}_HOME": str(home) for kind in ("CACHE", "CONFIG", "STATE")}
-        self.variables = os.environ | folders
+        folders = [f"XDG_{kind}_HOME" for kind in ("CACHE", "CONFIG", "STATE")]
+        folders += ["HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"]
+        self.variables = os.environ | dict.fromkeys(folders, str(home))
         self.variables |= {"NUMBA_DEBUG_CACHE": "1", "QT_QPA_PLATFORM": "offscreen"}
 
     def start(self, *words: str) -> subprocess.Popen:
@@ -66,13 +69,22 @@ class _User:
         require(running and "Traceback" not in log, f"the window failed:\n{log}")
 
 
-def _write_array(path: Path) -> None:
+def write_array(path: Path) -> None:
     """Chromosome 8, with a gain around MYC."""
     rows = ["chromosome\tposition\tlog2ratio"]
     for probe in range(1, 1400):
         level = 0.6 if 1260 <= probe < 1290 else 0
         rows.append(f"chr8\t{probe * 100_000}\t{level + (probe * 37 % 101 - 50) / 500:.3f}")
     path.write_text("\n".join(rows))
+
+
+def _check_batch(user: _User) -> None:
+    (user.home / "arrays").mkdir()
+    for number in range(_BATCH):
+        write_array(user.home / "arrays" / f"{number}.tsv")
+    user.run("segment", "arrays", "--workers", "2", "-o", "batch.bed")
+    gains = (user.home / "batch.bed").read_text("utf-8").count("|gain|")
+    require(gains == _BATCH, f"a batch of {_BATCH} samples gave {gains} gains")
 
 
 def _check_gain(path: Path) -> None:

@@ -1,15 +1,18 @@
 """PyInstaller's recipe for the standalone application. standalone.sh runs it."""
 
+import shutil
 import sys
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
+from runpy import run_path
 
 from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
+from PyInstaller.building.datastruct import Tree
 from PyInstaller.building.osx import BUNDLE
 from PyInstaller.config import CONF
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
@@ -31,13 +34,20 @@ def icon():
     return path
 
 
+def licences(analysis):
+    contents = analysis.scripts + analysis.pure + analysis.binaries + analysis.datas
+    bundled = [source for _, source, kind in contents if source and kind != "SYMLINK"]
+    folder = Path(CONF["workpath"], "licences")
+    run_path(f"{CONF['specpath']}/licences.py")["write_licences"](bundled, folder)
+    return folder
+
+
 # Commands, export formats and the public API are imported by name, out of PyInstaller's sight.
 modules = collect_submodules("cnvviewer", on_error="raise")
 analysis = Analysis(
     ["launcher.py"],
     hiddenimports=[*modules, "cnvviewer_resources"],
-    # The metadata carries the libraries' licence files.
-    datas=collect_data_files("cnvviewer_resources") + copy_metadata("cnvviewer", recursive=True),
+    datas=collect_data_files("cnvviewer_resources"),
     excludes=["PIL", "pytest", "readline", "setuptools", "tkinter"],  # readline is under the GPL
     # numba caches a kernel only if it finds the source file.
     module_collection_mode=dict.fromkeys(filter(has_kernels, modules), "py"),
@@ -62,4 +72,7 @@ programs = [
 ]
 folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="cnvviewer", upx=False)
 if sys.platform == "darwin":
-    BUNDLE(folder, name="cnvviewer.app", icon=picture, version=__version__)
+    texts = Tree(str(licences(analysis)), prefix="licences")
+    BUNDLE(folder, texts, name="cnvviewer.app", icon=picture, version=__version__)
+else:
+    shutil.copytree(licences(analysis), Path(folder.name, "licences"))

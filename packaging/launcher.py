@@ -7,13 +7,13 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from cnvviewer.cli.main import main
+from cnvviewer.cli.main import program
 
 
 def keep_kernels_with_the_user() -> None:
     """Never inside the application, which may be signed; and apart for each build of it."""
-    program = Path(sys.executable)
-    folder = user_cache_path("cnvviewer") / f"kernels-{program.stem}-{program.stat().st_mtime:.0f}"
+    own = Path(sys.executable)
+    folder = user_cache_path("cnvviewer") / f"kernels-{own.stem}-{own.stat().st_mtime:.0f}"
     os.environ.setdefault("NUMBA_CACHE_DIR", str(folder))
 
 
@@ -26,8 +26,8 @@ def hide_own_libraries() -> None:
 
 
 if __name__ == "__main__":
-    multiprocessing.freeze_support()  # a child that draws a PDF goes no further
+    multiprocessing.freeze_support()  # a child process does its work here and goes no further
     keep_kernels_with_the_user()
     if sys.platform == "linux":
         hide_own_libraries()
-    sys.exit(main())
+    sys.exit(program())

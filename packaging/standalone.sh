@@ -6,12 +6,15 @@ cd "$root"
 
 python=$(find_python)
 # PyInstaller needs objdump, and copies the shared Python and Qt's X libraries from this machine.
-system_packages binutils libpython3-dev
+# ICU is here for the text of its licence.
+system_packages binutils libpython3-dev libicu-dev
 "$python" -m venv build/standalone
 tools=build/standalone/bin
 [[ -d $tools ]] || tools=build/standalone/Scripts
 rm -rf build/lib # setuptools would ship what an earlier build left there
 "$tools/python" -m pip install --quiet ".[standalone]"
+# Qt's GTK theme would bring this machine's GTK along, without the settings and modules it needs.
+rm -f build/standalone/lib/*/site-packages/PySide6/Qt/plugins/platformthemes/libqgtk3.so
 "$tools/pyinstaller" --noconfirm --log-level WARN packaging/cnvviewer.spec
 
 name=$("$tools/cnvviewer" --version | tr ' ' - | tr -d '\r')

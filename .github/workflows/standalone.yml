@@ -33,6 +33,10 @@ jobs:
           python-version: "3.11"
       - run: bash packaging/standalone.sh
       - run: python packaging/check_program.py ${{ matrix.program }}
+      - if: runner.os == 'Linux'
+        run: |
+          sudo apt-get install -y xvfb xdotool
+          xvfb-run -a python packaging/check_window.py ${{ matrix.program }}
       - uses: actions/upload-artifact@v4
         with:
           name: cnvviewer-${{ matrix.os }}
