@@ -3,7 +3,18 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.driver import private_folders
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if os.name == "nt":  # where the offscreen platform finds no fonts by itself
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path_factory, monkeypatch):
+    """No test, and no program that it starts, touches the user's settings or cache."""
+    for name, folder in private_folders(tmp_path_factory.mktemp("home")).items():
+        monkeypatch.setenv(name, folder)
 
 
 @pytest.fixture(scope="session")

@@ -31,19 +31,15 @@ sys.exit(main(sys.argv[1:]))
 """
 
 
-@pytest.fixture
-def run(tmp_path):
-    def run(code, *words, **changes):
-        folders = {f"XDG_{kind}_HOME": str(tmp_path) for kind in ("CONFIG", "STATE")}
-        variables = os.environ | folders | {"QT_QPA_PLATFORM": "offscreen"} | changes
-        variables = {name: value for name, value in variables.items() if value}
-        command = [sys.executable, "-c", code, *words]
-        return subprocess.run(command, env=variables, capture_output=True, text=True, timeout=300)
-
-    return run
+def run(code, *words, **changes):
+    variables = {name: value for name, value in (os.environ | changes).items() if value}
+    command = [sys.executable, "-c", code, *words]
+    return subprocess.run(
+        command, env=variables, capture_output=True, errors="replace", timeout=300
+    )
 
 
-def test_the_window_shows_before_numba_loads_and_obeys_the_flags(run, tmp_path):
+def test_the_window_shows_before_numba_loads_and_obeys_the_flags(tmp_path):
     (tmp_path / "a.csv").write_text(
         "chr,pos,log2\n" + "".join(f"1,{i + 1},0.5\n" for i in range(9))
     )
@@ -58,7 +54,7 @@ def then(window):
     assert (done.returncode, done.stdout.split()) == (0, ["False", "0.6", "GRCh37", "-0.5"])
 
 
-def test_an_unexpected_exception_shows_a_dialog_and_leaves_the_work_open(run):
+def test_an_unexpected_exception_shows_a_dialog_and_leaves_the_work_open():
     then = """
 def then(window):
     def look():
@@ -74,17 +70,17 @@ def then(window):
 
 
 @linux_only
-def test_no_display_is_explained(run):
+def test_no_display_is_explained():
     done = run(COMMAND, QT_QPA_PLATFORM="", DISPLAY="", WAYLAND_DISPLAY="")
     assert done.returncode == 1 and "needs a display" in done.stderr
 
 
-def test_a_platform_that_qt_cannot_load_ends_in_advice_not_an_abort(run):
+def test_a_platform_that_qt_cannot_load_ends_in_advice_not_an_abort():
     done = run(COMMAND, QT_QPA_PLATFORM="absent")
     assert done.returncode == 1 and "libxcb-cursor0" in done.stderr
 
 
-def test_missing_libraries_are_named(run):
+def test_missing_libraries_are_named():
     done = run("import sys; sys.modules['PySide6.QtWidgets'] = None; " + COMMAND)
     assert done.returncode == 1 and "libegl1" in done.stderr and "Traceback" not in done.stderr
 
