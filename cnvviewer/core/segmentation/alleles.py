@@ -35,6 +35,7 @@ _SHORTEST_RUN = 1_000_000  # Shorter ones are common haplotypes, or artefacts.
 _PASSING_EVIDENCE, _FEWEST_UNEVEN = 16.0, 25
 _CLEAR = 3.5  # Standard errors.
 _UNEVEN_BASELINE = 0.2
+_NO_COPY = -2.0  # Below this log2 ratio there are no alleles, and the BAF is noise.
 _WINDOW = 101
 
 
@@ -95,9 +96,11 @@ class AlleleSource(Source):
         t = (segments.mean - fit.model.mu) * np.sqrt(segments.weight)
         none_left = (t[:, 2] < -_CLEAR) & (rate < _FEW_LEFT * self._usual_rate)
         uneven = (t[:, 1] > _CLEAR) & (distance >= _LEAST_IMBALANCE)
+        present = self.log2(segments.mean[:, 0]) - fit.mu > _NO_COPY
+        none_left, uneven = none_left & present, uneven & present
         kinds = [none_left, uneven & (distance >= _LEAST_LOH), uneven]
         state = np.select(kinds, [HOMOZYGOUS, LOH, IMBALANCE], REGULAR)
-        baf = np.where(segments.weight[:, 1] > 0, 0.5 + distance * uneven, np.nan)
+        baf = np.where(present & (segments.weight[:, 1] > 0), 0.5 + distance * uneven, np.nan)
         passes = [
             fit.test.channel(c).level_margins(segments.channel(c), fit.model.mu[[c]]) >= 0
             for c in (1, 2)

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cnvviewer.core.arrays import Flags, Floats, Ints
 from cnvviewer.core.segmentation.cells import Cells
@@ -23,6 +24,7 @@ from cnvviewer.core.segmentation.waves import Waves
 
 _LEVEL_SHARE = 2 / 3
 _ENDLESS = 2.0**39
+_VERY_LOUD = 12  # Times the usual variance, as in a homozygous deletion.
 
 
 class BreakTest(NamedTuple):
@@ -30,6 +32,7 @@ class BreakTest(NamedTuple):
     excess: Floats
     drift: Floats
     surprise: Floats
+    loudness: NDArray[np.uint8]
     sites: float
     strictness: float
     cost: Cost
@@ -39,8 +42,8 @@ class BreakTest(NamedTuple):
         cls, signal: Signal, waves: Sequence[Waves], strictness: float, drift: Floats
     ) -> "BreakTest":
         white, excess = np.array([w.white for w in waves]), np.array([w.excess for w in waves])
-        surprise, sites = signal.surprise, float(len(signal.value))
-        return cls(white, excess, drift, surprise, sites, float(strictness), signal.cost)
+        tables = white, excess, drift, signal.surprise, signal.loudness
+        return cls(*tables, float(len(signal.value)), float(strictness), signal.cost)
 
     def channel(self, index: int) -> "BreakTest":
         only = slice(index, index + 1)
@@ -50,12 +53,12 @@ class BreakTest(NamedTuple):
     def merge(self, segments: Cells) -> Cells:
         """Remove the weakest failing break again and again."""
         weight, mean = segments.weight.copy(), segments.mean.copy()
-        first = np.flatnonzero(_merge(self, weight, mean, segments.spans))
+        first = np.flatnonzero(_merge(self, weight, mean, segments.edges, segments.spans))
         return segments.joined(first, weight[first], mean[first], segments.spans)
 
     def margins(self, segments: Cells) -> Floats:
         """Of the break at each segment's start; NaN where there is none to test."""
-        margins = _margins(self, segments.weight, segments.mean)
+        margins = _margins(self, segments.weight, segments.mean, segments.edges)
         margins[segments.spans[:-1]] = np.nan
         return margins
 
@@ -64,7 +67,7 @@ class BreakTest(NamedTuple):
         weights = np.full((2 * len(weight), len(level)), _ENDLESS)
         means = np.broadcast_to(level, weights.shape).copy()
         weights[1::2], means[1::2] = weight, mean
-        return _margins(self, weights, means)[1::2]
+        return _margins(self, weights, means, np.zeros(len(weights), np.int64))[1::2]
 
     def level_margins(self, segments: Cells, mu: Floats) -> Floats:
         """Of each segment against μ. With no search for its ends, less strictness will do."""
@@ -78,7 +81,7 @@ class BreakTest(NamedTuple):
 
     def split_margins(self, cells: Cells, limits: Ints) -> Floats:
         """Of a break before each cell, with its sides reaching to the nearest other `limits`."""
-        return _split_margins(self, cells.weight, cells.mean, limits)
+        return _split_margins(self, cells.weight, cells.mean, cells.edges, limits)
 
 
 @inlined
@@ -89,7 +92,16 @@ def _excess(table: Floats, channel: int, n: float) -> float:
 
 
 @inlined
-def _test(test: BreakTest, weight: Floats, mean: Floats, a: int, b: int) -> tuple[float, float]:
+def _loudness(left: int, right: int, left_is_longer: bool) -> int:
+    """The quieter side's, as real changes are often noisy; but a very loud longer side's counts."""
+    longer = left if left_is_longer else right
+    return longer if longer >= _VERY_LOUD else min(left, right)
+
+
+@inlined
+def _test(
+    test: BreakTest, weight: Floats, mean: Floats, a: int, b: int, site: int
+) -> tuple[float, float]:
     """Margin and strength of the break between rows a and b. Channels add up as Hotelling's t²."""
     evidence = strength = shorter = 0.0
     channels = 0
@@ -99,9 +111,10 @@ def _test(test: BreakTest, weight: Floats, mean: Floats, a: int, b: int) -> tupl
             continue
         white, short, both = 1 / w1 + 1 / w2, min(w1, w2), m1 + (m2 - m1) * (w2 / (w1 + w2))
         gain = w1 * divergence(test.cost, m1, both) + w2 * divergence(test.cost, m2, both)
-        step = np.sqrt(2 * max(gain, 0.0) * white)
+        loud = _loudness(test.loudness[site, c, 0], test.loudness[site, c, 1], w1 > w2)
+        step = np.sqrt(2 * max(gain, 0.0) * white / loud)
         excess = _excess(test.excess, c, w1) + _excess(test.excess, c, w2)
-        gain *= white / (test.white[c] * white + excess)
+        gain *= white / (loud * test.white[c] * white + excess)
         side = int((m1 > m2) == (w1 < w2))
         size = min(BINS_PER_ROOT * np.sqrt(step), TAIL_BINS - 1.5)
         below, above = test.surprise[c, side, int(size)], test.surprise[c, side, int(size) + 1]
@@ -128,15 +141,15 @@ def _absorb(
 
 
 @kernel
-def _margins(test: BreakTest, weight: Floats, mean: Floats) -> Floats:
+def _margins(test: BreakTest, weight: Floats, mean: Floats, edges: Ints) -> Floats:
     margins = np.full(len(weight), np.nan)
     for row in range(1, len(weight)):
-        margins[row] = _test(test, weight, mean, row - 1, row)[0]
+        margins[row] = _test(test, weight, mean, row - 1, row, edges[row])[0]
     return margins
 
 
 @kernel
-def _merge(test: BreakTest, weight: Floats, mean: Floats, spans: Ints) -> Flags:
+def _merge(test: BreakTest, weight: Floats, mean: Floats, edges: Ints, spans: Ints) -> Flags:
     """Mark the rows that still begin a segment, and leave in each its segment's weight and mean.
 
     A heap entry counts only while it equals `queued` of its row.
@@ -148,7 +161,7 @@ def _merge(test: BreakTest, weight: Floats, mean: Floats, spans: Ints) -> Flags:
     for span in range(len(spans) - 1):
         first, stop = spans[span], spans[span + 1]
         for row in range(first + 1, stop):
-            _queue(test, weight, mean, row - 1, row, queued, heap)
+            _queue(test, weight, mean, edges, row - 1, row, queued, heap)
         while heap:
             strength, row = heapq.heappop(heap)
             if not alive[row] or strength != queued[row]:
@@ -157,25 +170,34 @@ def _merge(test: BreakTest, weight: Floats, mean: Floats, spans: Ints) -> Flags:
             _absorb(weight, mean, left, weight, mean, row)
             alive[row], after[left] = False, right
             if left > first:
-                _queue(test, weight, mean, before[left], left, queued, heap)
+                _queue(test, weight, mean, edges, before[left], left, queued, heap)
             if right < stop:
                 before[right] = left
-                _queue(test, weight, mean, left, right, queued, heap)
+                _queue(test, weight, mean, edges, left, right, queued, heap)
     return alive
 
 
 @kernel
 def _queue(
-    test: BreakTest, weight: Floats, mean: Floats, left: int, row: int, queued: Floats, heap: list
+    test: BreakTest,
+    weight: Floats,
+    mean: Floats,
+    edges: Ints,
+    left: int,
+    row: int,
+    queued: Floats,
+    heap: list,
 ) -> None:
-    margin, strength = _test(test, weight, mean, left, row)
+    margin, strength = _test(test, weight, mean, left, row, edges[row])
     queued[row] = strength if margin < 0 else np.nan
     if margin < 0:
         heapq.heappush(heap, (strength, row))
 
 
 @kernel
-def _split_margins(test: BreakTest, weight: Floats, mean: Floats, limits: Ints) -> Floats:
+def _split_margins(
+    test: BreakTest, weight: Floats, mean: Floats, edges: Ints, limits: Ints
+) -> Floats:
     rows = len(weight)
     # Row i sums up what lies left of the break before cell i, and row rows + 1 + i what lies right.
     shape = 2 * rows + 1, weight.shape[1]
@@ -191,5 +213,5 @@ def _split_margins(test: BreakTest, weight: Floats, mean: Floats, limits: Ints) 
             _absorb(side_w, side_m, cell + 1, weight, mean, cell)
     margins = np.full(rows, -np.inf)
     for cell in range(1, rows):
-        margins[cell] = _test(test, side_w, side_m, cell, rows + 1 + cell)[0]
+        margins[cell] = _test(test, side_w, side_m, cell, rows + 1 + cell, edges[cell])[0]
     return margins

@@ -1,6 +1,7 @@
 """The noise of single probes: its size, its outliers and how heavy its tails are."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cnvviewer.core.arrays import Floats, Ints
 from cnvviewer.core.segmentation.kernel import inlined, kernel
@@ -11,6 +12,9 @@ _NO_LIMIT = 1e30
 TAIL_BINS = 256
 BINS_PER_ROOT = 16  # Bin i holds residuals from (i / BINS_PER_ROOT)² σ.
 _FLAT_SIGMA = 0.01
+# A stretch is loud if this many neighbours differ by this much more than usual: 3 standard errors.
+_WINDOW, _LOUD = 20, 1.6
+_LARGEST_DIFFERENCE = 6.0  # A larger one is a step or an outlier, and counts as no more.
 
 
 def neighbour_differences(value: Floats, weight: Floats, offsets: Ints) -> Floats:
@@ -50,6 +54,25 @@ def _differences(value: Floats, weight: Floats, offsets: Ints, out: Floats) -> N
         x, w, into = value[first:stop], weight[first:stop], out[first - chromosome :]
         for i in range(len(x) - 1):
             into[i] = (x[i + 1] - x[i]) * np.sqrt(2 * w[i] * w[i + 1] / (w[i] + w[i + 1]))
+
+
+@kernel
+def measure_loudness(z: Floats, weight: Floats, loudness: NDArray[np.uint8]) -> None:
+    """Where the probes left (column 0) or right (1) of a break are loud, write in their variance.
+
+    It is a whole multiple of the sample's, and is read from the differences of neighbours.
+    """
+    sums = np.empty(len(z))
+    sums[0] = total = 0.0
+    for i in range(1, len(z)):
+        scale = np.sqrt(weight[i - 1] * weight[i] / (weight[i - 1] + weight[i]))
+        total += min(abs(z[i] - z[i - 1]) * scale, _LARGEST_DIFFERENCE)
+        sums[i] = total
+    usual = max(sums[-1] / len(z), 0.5) * _WINDOW
+    for i in range(len(z) - _WINDOW - 1):
+        found = sums[i + _WINDOW] - sums[i]
+        if found > _LOUD * usual:
+            loudness[i, 1] = loudness[i + _WINDOW + 1, 0] = round((found / usual) ** 2)
 
 
 @kernel

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cnvviewer.core.arrays import Flags, Floats, Ints
 from cnvviewer.core.profile import Profile
@@ -20,7 +21,7 @@ class Signal:
     Values are in multiples of the channel's `unit`, its estimated σ, or in whatever another
     `cost` asks for. A break may lie before the sites marked `breakable`.
     residuals has the counts of noise.damp for each channel, and ceiling the most evidence that
-    one of its sites can give.
+    one of its sites can give. loudness has both sides of noise.measure_loudness for each value.
     """
 
     offsets: Ints
@@ -29,6 +30,7 @@ class Signal:
     weight: Floats
     unit: Floats
     residuals: Ints
+    loudness: NDArray[np.uint8]
     cost: Cost = GAUSSIAN
     ceiling: Floats | None = None
 
@@ -50,10 +52,12 @@ def channel(
     sigma = sigma or noise.estimate_sigma(noise.neighbour_differences(value, weight, offsets))
     value /= sigma
     counts = np.zeros(2 * noise.TAIL_BINS, np.int64)
+    loudness = np.ones((len(value), 2), np.uint8)
     if not keep_outliers:
+        noise.measure_loudness(value, weight, loudness)
         counts = noise.damp(value, weight, offsets, noise.CLIP)
     columns = value[:, None], weight[:, None], np.array([sigma]), counts[None]
-    return Signal(offsets, breakable, *columns)
+    return Signal(offsets, breakable, *columns, loudness[:, None])
 
 
 def log_ratio_signal(profile: Profile, settings: Settings) -> Signal:

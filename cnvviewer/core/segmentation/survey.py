@@ -20,7 +20,9 @@ _LIBERAL_P_B = 0.01
 # Waves are measured within segments, and segments depend on the waves: a few rounds settle it.
 # They merge leniently, or each faint break that is lost would pass for a wave and cost others.
 _ROUNDS = (1.0, 1.0, 1.0, DEFAULT_STRICTNESS)
-_MOST_DRIFT = 4
+# The drift of whole chromosomes is at most this many times the waves seen within them, and at most
+# a third of σ. More scatter than that is aneuploidy.
+_MOST_DRIFT, _LARGEST_DRIFT = 4, (1 / 3) ** 2
 # The quadratic recursion is offered every place on a chromosome of up to this many, and on longer
 # ones the breaks that any channel shows at a very low strictness.
 EXACT_UP_TO = 1000
@@ -83,11 +85,14 @@ def stack(
 ) -> Survey:
     """Of several channels, each given by its own survey and the sites that it has values at."""
     value, weight = np.zeros((2, offsets[-1], len(parts)))
+    loudness = np.ones((*value.shape, 2), np.uint8)
     for index, (part, at) in enumerate(parts):
+        own = part.signal.loudness[:, 0]
+        loudness[: at[-1] + 1, index] = own.repeat(np.diff(at, prepend=-1), axis=0)
         value[at, index], weight[at, index] = part.signal.value[:, 0], part.signal.weight[:, 0]
     unit = np.concatenate([part.signal.unit for part, _ in parts])
     residuals = np.concatenate([part.signal.residuals for part, _ in parts])
-    signal = Signal(offsets, breakable, value, weight, unit, residuals, ceiling=ceiling)
+    signal = Signal(offsets, breakable, value, weight, unit, residuals, loudness, ceiling=ceiling)
     return combine(signal, parts, job)
 
 
@@ -127,4 +132,5 @@ def _drift(levels: Cells, waves: Waves) -> Floats:
     away = abs(mean - weighted_quantile(mean, weight, 0.5))
     scatter = (1.4826 * weighted_quantile(away, weight, 0.5)) ** 2
     chromosome = weight.sum() / (len(levels.spans) - 1)
-    return np.array([min(scatter, _MOST_DRIFT * np.interp(chromosome, SCALES, waves.excess))])
+    seen = np.interp(chromosome, SCALES, waves.excess)
+    return np.array([min(scatter, _MOST_DRIFT * seen, _LARGEST_DRIFT)])

@@ -18,6 +18,9 @@ _TYPICAL, _SPREAD = 0.25, 0.1
 _APPARENT = 0.006
 # Waves are stronger in some places than over the whole genome.
 _MARGIN = 2.15
+# Strong short waves, as between the exons of a gene, need not bring long ones. From this many
+# probes on, the law exceeds the strength that was measured by no more than this.
+_LONG_WAVE, _UNSEEN = 64, 0.15
 # The test lives in the tails, so variances are read there, from this quantile of |a − b|,
 # or from a lower one where a few missed breaks would fill the tail.
 _TAIL, _MISSED_BREAKS = 0.95, 5
@@ -83,7 +86,10 @@ def _fit(variance: Floats, pairs: Floats) -> Waves:
     beyond = np.zeros(len(SCALES))
     beyond[: len(n)] = np.maximum(variance - (white / n + strength * fading) * doubt, 0)
     beyond[SCALES < _SHORTEST_WAVE] = 0
-    law = _MARGIN * max(strength - _APPARENT, 0)
+    most = np.full(len(SCALES), np.inf)
+    most[: len(n)] = np.maximum(variance - white / n, 0) / fading + _UNSEEN
+    most[SCALES < _LONG_WAVE] = np.inf
+    law = np.minimum(_MARGIN * max(strength - _APPARENT, 0), np.minimum.accumulate(most))
     excess = (law + np.maximum.accumulate(beyond / _FADING)) * _FADING
     waviness = np.sqrt(np.max(variance - white / n * doubt, initial=0.0))
     return Waves(float(white), excess, float(waviness))

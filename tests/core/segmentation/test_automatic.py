@@ -37,6 +37,57 @@ def test_small_and_faint_events_are_called(lay_out, calls_of, random, length, le
     assert (start, stop) == pytest.approx((first, first + length), abs=1)
 
 
+def short_waves(random, size):
+    return lfilter([np.sqrt(1 - 0.85**2)], [1, -0.85], random.normal(size=size))
+
+
+def test_a_noisier_stretch_seldom_gets_a_call(lay_out, random):
+    called = 0
+    for _ in range(20):
+        values = random.normal(0, 0.2, 30_000)
+        values[4000:4600] *= 3
+        values[20_000:20_150] *= 2.5
+        called += cnvviewer.segment(lay_out(values)).segments.call.any()
+    assert called <= 4
+
+
+def test_a_noisy_homozygous_deletion_is_one_call(lay_out, calls_of, random):
+    whole = 0
+    for _ in range(20):
+        values = random.normal(0, 0.15, 30_000)
+        values[4000:4060] = random.normal(-4, 1, 60)
+        whole += calls_of(cnvviewer.segment(lay_out(values))) == [(4000, 4060, -1)]
+    assert whole >= 17
+
+
+def test_strong_short_waves_hide_no_arm_and_make_no_call(lay_out, calls_of, random):
+    values = 0.2 * random.normal(size=20_000) + 0.12 * short_waves(random, 20_000)
+    assert not calls_of(cnvviewer.segment(lay_out(values)))
+    values[800:2000] -= 0.28
+    ((start, stop, kind),) = calls_of(cnvviewer.segment(lay_out(values)))
+    assert (start, stop, kind) == (pytest.approx(800, abs=40), 2000, -1)
+
+
+def test_many_changed_chromosomes_are_not_taken_for_drift(lay_out, random):
+    levels = np.array([0, 0.2, 0, -0.2, 0, -0.35, 0.2, 0, 0, -0.2, 0.35] * 2)
+    values = levels.repeat(100) + 0.1 * random.normal(size=2200) + 0.04 * short_waves(random, 2200)
+    assert cnvviewer.segment(lay_out(values, 22)).calls.tolist() == np.sign(levels).tolist()
+
+
+def test_a_homozygous_deletion_has_no_alleles(lay_out, random):
+    values = random.normal(0, 0.15, 20_000)
+    baf = (random.integers(0, 3, 20_000) / 2 + random.normal(0, 0.03, 20_000)).clip(0, 1)
+    values[500:700], baf[500:700] = random.normal(-4, 0.8, 200), random.random(200)
+    result = cnvviewer.segment(lay_out(values, baf=baf))
+    assert result.table(["call", "baf", "alleles"], result.call_rows).rows() == [("loss", None, "")]
+
+
+@pytest.mark.parametrize("given", ["a.csv", []])
+def test_segment_says_what_it_takes(given):
+    with pytest.raises(TypeError, match="one Profile"):
+        cnvviewer.segment(given)
+
+
 def test_two_wild_probes_do_not_hide_the_gain_beside_them(lay_out, calls_of, random):
     values = random.normal(0, 0.2, 5000)
     values[1100:1200] += 0.58
