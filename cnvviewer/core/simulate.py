@@ -6,13 +6,9 @@ import numpy as np
 
 from cnvviewer.core.arrays import Floats, Ints
 from cnvviewer.core.errors import SettingError
+from cnvviewer.core.genome.builds import HUMAN_MEGABASES
 from cnvviewer.core.profile import Origin, Profile
 
-# Of GRCh38's chromosomes 1 to 22 and X, in Mb, rounded down.
-_LENGTHS = (
-    *(248, 242, 198, 190, 181, 170, 159, 145, 138, 133, 135, 133),
-    *(114, 107, 101, 90, 83, 80, 58, 64, 46, 50, 156),
-)
 _NAMES = tuple(f"chr{name}" for name in (*range(1, 23), "X"))
 _MOST_PROBES = 50_000_000
 
@@ -52,7 +48,7 @@ def simulate(
         ("p_b", p_b, 0, 1),
         ("mu", mu, -10, 10),
         ("sigma", sigma, 0, 10),
-        ("chromosomes", chromosomes, 1, len(_LENGTHS)),
+        ("chromosomes", chromosomes, 1, len(HUMAN_MEGABASES)),
     ):
         if not low <= value <= high:
             raise SettingError(f"{name} must be from {low:,} to {high:,}, not {value}")
@@ -97,7 +93,7 @@ _DEMO_EVENTS = (
 def demo(probes: int = 200_000, purity: float = 0.75) -> Profile:
     """A tumour on a SNP array of GRCh38, with well-known events and mild waves."""
     random = np.random.default_rng(2004)
-    names, offsets, start, end = _layout(probes, len(_LENGTHS), random)
+    names, offsets, start, end = _layout(probes, len(HUMAN_MEGABASES), random)
     copies = np.ones((2, probes))
     for name, low, high, *alleles in _DEMO_EVENTS:
         first, stop = offsets[names.index(name) :][:2]
@@ -116,7 +112,7 @@ def _layout(
     probes: int, chromosomes: int, random: np.random.Generator
 ) -> tuple[tuple[str, ...], Ints, Ints, Ints]:
     """Probes at distinct, roughly even positions on human chromosomes."""
-    lengths = np.array(_LENGTHS[:chromosomes]) * 1_000_000
+    lengths = np.array(HUMAN_MEGABASES[:chromosomes]) * 1_000_000
     offsets = np.r_[0, np.cumsum(lengths) * probes // lengths.sum()]
     counts, used = np.diff(offsets), np.flatnonzero(np.diff(offsets))
     pieces = []

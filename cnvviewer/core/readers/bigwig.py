@@ -33,8 +33,11 @@ class BigWigTable(Table):
             yield {column: frame.to_series(column) for column in columns}
 
     def _frames(self, job: Job, size: int) -> Iterator[pl.DataFrame]:
-        import pybigtools
-
+        try:
+            import pybigtools
+        except ImportError:
+            advice = "run `pip install pybigtools`, or convert it to bedGraph"
+            raise InputError(f"{self.path}: a bigWig needs another library: {advice}") from None
         try:
             # Given a file and not a name, the library cannot take it for a web address.
             with self.path.open("rb") as file:

@@ -18,6 +18,7 @@ from cnvviewer.core.readers import places
 from cnvviewer.core.readers.columns import Plan, make_plan
 from cnvviewer.core.readers.opening import open_table
 from cnvviewer.core.readers.options import ReadOptions
+from cnvviewer.core.readers.positions import bases_per_unit, first_base
 from cnvviewer.core.readers.rows import file_sample_name
 from cnvviewer.core.readers.scale import LINEAR, appearance, to_log2
 from cnvviewer.core.readers.table import Batch
@@ -101,9 +102,9 @@ def _read(
     if not parts:
         return pl.DataFrame(schema=_SCHEMA), ()
     fields = places.concatenate(parts)
-    unit = places.bases_per_unit(plan, [fields["start"]], options, notes)
+    unit = bases_per_unit(plan, [fields], own.coder.texts, options, notes)
     ends = fields["end"] * unit if "end" in fields else None
-    start, end = extents(fields["start"] * unit, ends, places.first_base(plan, fields, notes))
+    start, end = extents(fields["start"] * unit, ends, first_base(plan, fields, notes))
     chromosomes, index = places.name_chromosomes(own.coder.texts, plan, options, notes)
     where = pl.DataFrame({"chromosome": index[fields["chromosome"]], "start": start, "end": end})
     return where.hstack(_as_log2(pl.concat(labels), plan, options, notes)), chromosomes

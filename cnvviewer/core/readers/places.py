@@ -1,6 +1,5 @@
 """The coordinates of rows: from the table's own columns, or from a probe map."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,16 +7,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from cnvviewer.core.arrays import Floats
 from cnvviewer.core.errors import InputError
 from cnvviewer.core.genome.chromosomes import bare_name, likely_numbering, unify
 from cnvviewer.core.job import Job
 from cnvviewer.core.readers import limits
 from cnvviewer.core.readers.columns import LOCUS, Plan, make_plan
 from cnvviewer.core.readers.opening import open_table
-from cnvviewer.core.readers.options import UNITS, NeedsAnswer, ReadOptions
+from cnvviewer.core.readers.options import NeedsAnswer, ReadOptions
 from cnvviewer.core.readers.table import Batch
-from cnvviewer.core.readers.vocabulary import key, unit_of
 from cnvviewer.core.words import cell_listing
 
 Fields = dict[str, NDArray]
@@ -198,53 +195,3 @@ def name_chromosomes(
     elif "23" in bare and not options.numbering:
         notes.append("Took chromosomes 23 and above as autosomes (--numbering changes this).")
     return chromosomes, np.array(index, np.int32)
-
-
-def bases_per_unit(plan: Plan, starts: list[Floats], options: ReadOptions, notes: list[str]) -> int:
-    named = "start" in plan.roles and unit_of(plan.names[plan.roles["start"]])
-    unit = options.unit or named or _fractional_unit(plan, starts)
-    if not options.unit and (
-        unit not in (None, "bp") or (not unit and plan.format.first_base is None)
-    ):
-        notes.append(f"Took positions as {unit or 'base pairs'} (--unit changes this).")
-    return UNITS[unit or "bp"]
-
-
-def _fractional_unit(plan: Plan, starts: list[Floats]) -> str | None:
-    """Positions with fractions, other than the halves of midpoints, are not in bases."""
-    largest = max(np.fmax.reduce(part, initial=0) for part in starts)
-    if largest >= 1e6:
-        return None
-    known = np.concatenate([part[np.isfinite(part)] for part in starts])
-    if 4 * np.count_nonzero(known % 0.5) <= len(known):
-        return _grouped_unit(plan) if largest < 1e3 else None
-    return "Mb" if largest < 1e3 else "kb"
-
-
-def _grouped_unit(plan: Plan) -> str | None:
-    """Positions written 1.000 and 12.000 have a point between the thousands, not before zeros."""
-    if "start" not in plan.roles or plan.table.decimal_comma:
-        return None
-    cells = plan.table.cells(plan.roles["start"])
-    return "kb" if cells and all(re.fullmatch(r"\d{1,3}\.000", cell) for cell in cells) else None
-
-
-def first_base(plan: Plan, fields: Fields, notes: list[str]) -> int:
-    """Whether the file counts from 0 or from 1."""
-    if "coords=1" in plan.table.preamble:
-        return 1
-    if plan.format.first_base is not None:
-        return plan.format.first_base
-    if "end" not in fields or "start" not in plan.roles:
-        return 1
-    if key(plan.names[plan.roles["start"]]) != "chromstart" and not _bins_touch(fields):
-        return 1
-    notes.append("Took starts as 0-based, as in BED.")
-    return 0
-
-
-def _bins_touch(fields: Fields) -> bool:
-    """True if most rows of the commonest chromosome end where another starts."""
-    rows = fields["chromosome"] == np.bincount(fields["chromosome"]).argmax()
-    start, end = fields["start"][rows], fields["end"][rows]
-    return bool(2 * np.count_nonzero(np.isin(end, start) & (end > start)) > len(start))

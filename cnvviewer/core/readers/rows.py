@@ -19,6 +19,7 @@ from cnvviewer.core.readers.columns import Plan
 from cnvviewer.core.readers.numbers import misspelt
 from cnvviewer.core.readers.options import NeedsAnswer, ReadOptions
 from cnvviewer.core.readers.places import Coder, Fields
+from cnvviewer.core.readers.positions import bases_per_unit, first_base
 from cnvviewer.core.readers.table import Batch
 from cnvviewer.core.words import cell_listing, distinct, tally
 
@@ -47,11 +48,9 @@ def read_rows(plan: Plan, options: ReadOptions, job: Job, notes: list[str]) -> l
     locate = places.locator(plan, options, job)
     _check_values(plan, options)
     groups, skipped = _collect(plan, locate, job)
-    starts = [fields["start"] for fields in groups.values()]
-    unit = places.bases_per_unit(locate.plan, starts, options, notes)
-    base = places.first_base(locate.plan, next(iter(groups.values())), notes)
+    unit = bases_per_unit(locate.plan, list(groups.values()), locate.coder.texts, options, notes)
+    base = first_base(locate.plan, next(iter(groups.values())), notes)
     chromosomes, index = places.name_chromosomes(locate.coder.texts, plan, options, notes)
-    del starts
     samples = []
     for group in list(groups):
         job.check()

@@ -141,6 +141,11 @@ def _files(sample: SampleFile) -> list[Path]:
     return [sample.path, *sample.companions.values()] if sample.path else []
 
 
+def _lacks(profiles: list[Profile], sample: SampleFile) -> bool:
+    named = [profile for profile in profiles if profile.name == sample.name]
+    return all(profile.checksum != sample.checksum for profile in named or profiles)
+
+
 class _Opener:
     """Finds and reads the files of one workspace, each of them once."""
 
@@ -176,6 +181,10 @@ class _Opener:
 
     def profile(self, sample: SampleFile) -> Profile:
         profiles = self._read(sample)
+        if sample.path and "unit" not in sample.options and _lacks(profiles, sample):
+            # Release 0.1.0 took whole kilobases for bases, and the edits are at those positions.
+            in_bases = self._read(replace(sample, options=sample.options | {"unit": "bp"}))
+            profiles = profiles if _lacks(in_bases, sample) else in_bases
         named = [profile for profile in profiles if profile.name == sample.name]
         if not named:
             # A sample that is named after its file changes name with it.

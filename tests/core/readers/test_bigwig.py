@@ -1,8 +1,9 @@
 """A damaged bigWig is refused; left to pybigtools, several of these abort the process."""
 
 import struct
+import sys
+from contextlib import chdir
 
-import pybigtools
 import pytest
 
 from cnvviewer import InputError, read
@@ -11,13 +12,20 @@ from cnvviewer import InputError, read
 def written(path, chromosomes, values):
     sizes = {f"contig{number:04}": 10 * values for number in range(chromosomes)}
     records = ((name, 10 * i, 10 * i + 5, i % 3 - 1.0) for name in sizes for i in range(values))
-    pybigtools.open(str(path), "w").write(sizes, records)
+    with chdir(path.parent):  # its writer takes a Windows drive for a web address
+        pytest.importorskip("pybigtools").open(path.name, "w").write(sizes, records)
     return path
 
 
 @pytest.fixture
 def small(tmp_path):
     return written(tmp_path / "small.bw", 2, 3)
+
+
+def test_a_missing_library_is_named(small, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pybigtools", None)
+    with pytest.raises(InputError, match="pip install pybigtools"):
+        read(small)
 
 
 def test_an_index_of_several_levels_is_read_whole(tmp_path):

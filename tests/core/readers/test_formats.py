@@ -1,10 +1,10 @@
 """Each format, written with the same three probes, and the fuzzing of them all."""
 
 import random
+from contextlib import chdir
 from math import log
 
 import numpy as np
-import pybigtools
 import pytest
 
 from cnvviewer import InputError, read
@@ -104,7 +104,8 @@ def test_a_format_is_known_by_its_content(write, name):
 def bigwig(tmp_path):
     path = tmp_path / "track.bin"
     records = [(c, position - 1, position + 59, value) for c, position, value in PROBES]
-    pybigtools.open(str(tmp_path / "a.bw"), "w").write({"1": 9000, "X": 9000}, records)
+    with chdir(tmp_path):
+        pytest.importorskip("pybigtools").open("a.bw", "w").write({"1": 9000, "X": 9000}, records)
     return (tmp_path / "a.bw").rename(path)
 
 

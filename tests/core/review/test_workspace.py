@@ -22,7 +22,7 @@ from cnvviewer.core.review.workspace import (
     workspace_results,
 )
 from cnvviewer.core.settings import PAPER
-from cnvviewer.core.simulate import demo
+from cnvviewer.core.simulate import demo, simulate
 from tests import cases
 
 VERSION_1 = Path(__file__).parent / "version1"
@@ -159,3 +159,24 @@ def test_flags_override_a_preset(tmp_path):
     )
     cases.result(p_r=0.7, p_b=1e-5, merge=False).write(direct := tmp_path / "direct.bed")
     assert out.read_bytes() == direct.read_bytes()
+
+
+def test_whole_kilobases_are_recognised_and_work_saved_as_bases_still_opens(tmp_path):
+    made, path = simulate(2000).profile, tmp_path / "kb.csv"
+    names = [made.chromosomes[index] for index in made.chromosome_of(range(len(made)))]
+    rows = zip(names, made.start // 1000 + 1, made.log2ratio, strict=True)
+    path.write_text("chrom,Position,log2\n" + "".join(f"{c},{p},{v}\n" for c, p, v in rows))
+    assert abs(cnvviewer.read(path)[0].start - made.start).max() < 1000
+
+    (in_bases,) = cnvviewer.read(path, unit="bp")
+    case = Case.of(in_bases)
+    as_first_saved = replace(case, sample=replace(case.sample, options={}))
+    save_workspace(Workspace((as_first_saved,)), tmp_path / "old.cnvw")
+    opened = open_workspace(tmp_path / "old.cnvw")
+    assert opened.profiles[0].checksum == in_bases.checksum and not opened.notices
+
+
+def test_python_refuses_to_segment_segments(tmp_path):
+    cnvviewer.segment(simulate(2000).profile).write(tmp_path / "a.seg")
+    with pytest.raises(InputError, match="holds segments"):
+        cnvviewer.segment(*cnvviewer.read(tmp_path / "a.seg"))
