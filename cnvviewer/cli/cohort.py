@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
     _check_usage(arguments)
     if arguments.window or not arguments.files:
         return _open_window(arguments)
-    from cnvviewer.core.cohort.attributes import read_attributes
+    from cnvviewer.core.cohort.attributes import check_column, read_attributes
     from cnvviewer.core.cohort.findings import examine
     from cnvviewer.core.cohort.quality import quality_remarks
     from cnvviewer.core.genome.genome import build_warning
@@ -63,6 +63,8 @@ def run(arguments: argparse.Namespace) -> int:
     test, figure, folder = _test(arguments), arguments.figure, arguments.output
     if figure and not (folder and folder.resolve().is_relative_to(figure.parent.resolve())):
         check_target(figure)  # A folder that -o is about to make need not be there yet.
+    if arguments.compare:  # A mistyped column should not wait for the whole batch.
+        check_column(arguments.labels, arguments.compare)
     with shown_progress() as job:
         loaded = _load(arguments, job)
     cohort, attributes, groups = loaded.cohort, None, None
@@ -80,6 +82,7 @@ def run(arguments: argparse.Namespace) -> int:
             findings.write(arguments.output, job)
         if arguments.figure:
             _draw(findings, attributes, groups, arguments)
+    remark(findings.leftovers(folder) if folder else ())
     _print(findings, attributes, arguments)
     return int((loaded.quality["flags"] == "failed").any())
 

@@ -21,6 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "files", nargs="+", type=Path, metavar="FILE", help="a file, with any that belong to it"
     )
     parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument("--build", metavar="NAME", help="check the positions against this build")
     add_read_arguments(parser)
 
 
@@ -28,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
     from cnvviewer.core.readers import read
 
     profiles = read(arguments.files, **read_options(arguments))
-    samples = [_describe(profile) for profile in profiles]
+    samples = [_describe(profile, arguments.build) for profile in profiles]
     if arguments.json:
         formats = dict.fromkeys(sample["format"] for sample in samples)
         print(json.dumps({"format": ", ".join(formats), "samples": samples}, indent=2))
@@ -37,16 +38,17 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _describe(profile: "Profile") -> dict[str, Any]:
+def _describe(profile: "Profile", build: str | None) -> dict[str, Any]:
     import numpy as np
 
     from cnvviewer.core.cohort.recipe import other_baselines
+    from cnvviewer.core.genome.genome import build_warning
     from cnvviewer.core.pipeline import Analysis
     from cnvviewer.core.review.ploidy import suggest
     from cnvviewer.core.settings import Settings
 
     analysis = Analysis(profile)
-    result = analysis.run(Settings())
+    result = analysis.run(Settings(build=build))
     quality, suggestion = analysis.quality(), suggest(result)
     figures = {name: getattr(quality, name) for name in _FIGURES}
     return {
@@ -55,13 +57,13 @@ def _describe(profile: "Profile") -> dict[str, Any]:
         "median_log2": float(np.median(profile.log2ratio)),
         "file": str(profile.source.path),
         "format": profile.source.format,
-        "build": profile.build,
+        "build": result.build,
         "chromosomes": list(profile.chromosomes),
         "has_weights": profile.weight is not None,
         "has_baf": profile.baf is not None,
         "has_counts": profile.counts is not None,
         "skipped": dict(profile.source.skipped),
-        "notes": list(profile.source.notes),
+        "notes": [*profile.source.notes, *filter(None, [build_warning(profile, result.genome)])],
         **{name: _finite(value) for name, value in figures.items()},
         "detection_limit": quality.detection_limit,
         "baseline": result.settings.mu,

@@ -15,6 +15,7 @@ from difflib import get_close_matches
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+from typing import NoReturn
 
 from cnvviewer import __version__
 from cnvviewer.core.errors import InputError, SettingError
@@ -30,6 +31,12 @@ COMMANDS = {
 }
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """The cause alone: the whole usage would bury it."""
+        self.exit(2, f"{self.prog}: error: {message}\nTry `{self.prog} --help`.\n")
+
+
 def parse(argv: Sequence[str]) -> tuple[ModuleType, argparse.ArgumentParser, argparse.Namespace]:
     words = list(argv)
     name = words.pop(0) if words and words[0] in COMMANDS else "window"
@@ -40,7 +47,14 @@ def parse(argv: Sequence[str]) -> tuple[ModuleType, argparse.ArgumentParser, arg
             parser.error(f"there is no command or file {words[0]}. Did you mean {meant}?")
     # Before Python 3.14, argparse takes -1e-2 for a flag.
     parser._negative_number_matcher = re.compile(r"-\.?\d")
-    return command, parser, parser.parse_intermixed_args(words)
+    arguments, unknown = parser.parse_known_intermixed_args(words)
+    if unknown:
+        flags = re.findall(r"--[\w-]+", parser.format_usage())
+        meant = "".join(
+            f". Did you mean {flag}?" for flag in get_close_matches(unknown[0], flags, 1)
+        )
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}{meant}")
+    return command, parser, arguments
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -76,9 +90,9 @@ def program() -> int:
 
 def _parser(name: str) -> argparse.ArgumentParser:
     if name in COMMANDS:
-        return argparse.ArgumentParser(prog=f"cnvviewer {name}", description=COMMANDS[name])
+        return _Parser(prog=f"cnvviewer {name}", description=COMMANDS[name])
     listing = "\n".join(f"  {command:<10}{summary}" for command, summary in COMMANDS.items())
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="cnvviewer",
         description="Open the window, or run a command.",
         epilog=f"commands (each takes --help):\n{listing}",

@@ -36,8 +36,9 @@ _SOURCES = (count_source, allele_source)
 
 def segment(profile: Profile, edits: Edits = _NO_EDITS, **settings: Any) -> Result:
     """Segment a profile. The keywords are the fields of Settings; those left out are chosen."""
+    analysis = Analysis(profile)
     profile.source.refuse_segments()
-    return Analysis(profile).run(Settings(**settings), edits)
+    return analysis.run(Settings(**settings), edits)
 
 
 def segment_jointly(
@@ -56,6 +57,11 @@ class Analysis:
     """
 
     def __init__(self, profile: Profile) -> None:
+        if not isinstance(profile, Profile):
+            raise TypeError(
+                f"expected one Profile, not a {type(profile).__name__}: "
+                "cnvviewer.read(path) gives a list of them, one a sample"
+            )
         self.profile = profile
         self.group: tuple[Profile, ...] = ()
         self._own = self._shared = Memory()

@@ -102,6 +102,13 @@ class Result:
         return hidden_calls(self)
 
     @cached_property
+    def unproven(self) -> Flags:
+        """The segments that lie far enough out for a call, but have too little evidence."""
+        segments = self.segments
+        large = abs(segments.mean - segments.expected) >= self.settings.min_amplitude
+        return large & segments.deviated & (segments.call == REGULAR)
+
+    @cached_property
     def calls(self) -> Ints:
         """Each segment's kind after the filters: what plots and exports show."""
         return np.where(np.any(list(self.hidden.values()), axis=0), REGULAR, self.segments.call)
@@ -117,8 +124,8 @@ class Result:
         if segments.baf is None:
             return np.full(len(segments), np.nan)
         # A half only says that no imbalance is evident, which in a short segment is no finding.
-        unproven = (segments.baf == 0.5) & (segments.end - segments.start < _LONG_SEGMENT)
-        return np.where(unproven, np.nan, segments.baf)
+        unclear = (segments.baf == 0.5) & (segments.end - segments.start < _LONG_SEGMENT)
+        return np.where(unclear, np.nan, segments.baf)
 
     def region(self, row: int) -> Region:
         segments = self.segments

@@ -8,6 +8,12 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, Q
 
 from cnvviewer.gui import preferences
 
+# A name with such an end asks for that format. Any other end, as in `case.2`, is part of the name.
+_OTHER_FORMATS = {
+    *(".csv", ".tsv", ".txt", ".xls", ".xlsx", ".doc", ".docx", ".htm", ".html", ".pdf", ".gz"),
+    *(".png", ".svg", ".jpg", ".jpeg", ".tif", ".tiff", ".eps", ".bed", ".seg", ".vcf"),
+}
+
 
 def run(dialog: QDialog) -> bool:
     """Show a dialog until it is closed; its answers can be read until the event loop resumes."""
@@ -75,6 +81,9 @@ def file_to_save(parent: QWidget, title: str, stem: str, kinds: Mapping[str, str
     typed = Path(dialog.selectedFiles()[0])
     chosen = suffixes.get(dialog.selectedNameFilter(), next(iter(kinds)))
     path = with_suffix(typed, list(kinds), chosen, offered)
+    if path.name.startswith(f"{typed.name}.") and typed.suffix.lower() in _OTHER_FORMATS:
+        tell(parent, title, f"{typed.suffix} is not offered here, only {', '.join(kinds)}.")
+        return file_to_save(parent, title, typed.stem, kinds)
     if path != typed and path.exists():
         question = f"{path.name} already exists. Replace it?"
         if not confirm(parent, title, question, "Replace"):

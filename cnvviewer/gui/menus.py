@@ -117,6 +117,8 @@ def _build_box(window: "MainWindow") -> QWidget:
     box = choice(BUILD_CHOICES, window.context.set_build)
     box.setMinimumContentsLength(17)
     box.setObjectName("build")
+    # The arrow keys are for the plot; here they would change the build unnoticed.
+    box.activated.connect(lambda: window.bench.plot.setFocus())
     box.setAccessibleName("Genome build")
     box.setToolTip("Choose the build that the positions refer to, to see bands and genes")
 

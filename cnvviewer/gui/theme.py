@@ -6,7 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette
 from PySide6.QtWidgets import QApplication
 
 from cnvviewer.gui.palette import DARK, LIGHT, Palette
@@ -49,6 +49,16 @@ def apply(app_theme: str = "system", swapped: bool = False) -> None:
 
 def icon(name: str) -> QIcon:
     return QIcon(str(_ICONS / f"{name}.svg"))
+
+
+def action_icon(name: str) -> QIcon:
+    """Faded when disabled. Qt would lighten it, which in the dark theme makes it stand out."""
+    made, faded = QIcon(icon(name).pixmap(76, 76)), icon(name).pixmap(76, 76)
+    with QPainter(faded) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationIn)
+        painter.fillRect(faded.rect(), tint("black", 0.35))
+    made.addPixmap(faded, QIcon.Mode.Disabled)
+    return made
 
 
 def tint(colour: str, opacity: float) -> QColor:

@@ -73,6 +73,7 @@ class MainWindow(QMainWindow):
             )
         self.welcome.chosen.connect(self.opening.open_paths)
         self.workspace.warned.connect(self.notices.add)
+        self.workspace.withdrawn.connect(self.notices.withdraw)
         self.workspace.changed.connect(self._show_page)
         # Later, since the list of completions takes the focus back as it closes.
         self.workspace.navigator.arrived.connect(Throttle(self, 0, plot.setFocus).request)

@@ -23,6 +23,7 @@ class Workspace(QObject):
     detailed = Signal()  # quality, baselines or score map
     said = Signal(str)  # a passing remark
     warned = Signal(str)  # a message that stays until it is dismissed
+    withdrawn = Signal(str)  # such a message, which no longer holds
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -74,7 +75,7 @@ class Workspace(QObject):
         return bool(self._waiting)
 
     def case_to_save(self, sample: Sample) -> Case:
-        """With the values that Auto chose, so that any later release shows the same result."""
+        """With the values that Auto chose, so that opening it does not choose anew."""
         document = self.document
         for profile in document.groups.get(sample.profile, [sample.profile]):
             last = self._last_settled.get(profile)

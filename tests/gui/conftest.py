@@ -3,16 +3,9 @@ import threading
 
 import pytest
 
-from benchmarks.driver import Driver, private_folders, write_table
+from benchmarks.driver import Driver, write_table
 from cnvviewer.core.simulate import demo
 from cnvviewer.gui import tasks, theme
-
-
-@pytest.fixture(autouse=True)
-def own_folders(tmp_path, monkeypatch):
-    """Preferences, presets and recovery files go to the test's folder."""
-    for name, folder in private_folders(tmp_path / "home").items():
-        monkeypatch.setenv(name, folder)
 
 
 @pytest.fixture(autouse=True)

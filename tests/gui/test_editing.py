@@ -90,3 +90,26 @@ def test_a_mask_file_takes_its_probes_out_until_it_is_only_a_track(editor, tmp_p
     assert "known" in editor.workspace.result.table(["overlap"])["overlap"][1]
     editor.menu("Genome > Remove Track > common.bed")
     assert not editor.workspace.result.tracks
+
+
+def test_tab_and_enter_save_a_note(editor):
+    def type_note(dialog):
+        dialog.text.setFocus()
+        dialog.text.setPlainText("kept")
+        dialog.focusNextChild()
+        dialog.focusWidget().click()
+
+    editor.menu("Edit > Class and Note", type_note)
+    assert [note.text for note in editor.workspace.sample.case.notes] == ["kept"]
+
+
+def test_a_complaint_about_a_locus_goes_with_the_next_one(editor):
+    editor.go("nowhere")
+    assert editor.window.notices.messages
+    editor.go("1:1-5000")
+    assert not editor.window.notices.messages
+
+
+def test_a_format_that_is_not_offered_is_refused(editor, tmp_path):
+    editor.menu("File > Export Calls", tmp_path / "a.csv", "OK", tmp_path / "a.2")
+    assert [path.name for path in tmp_path.glob("a.*")] == ["a.2.bed"]

@@ -39,10 +39,7 @@ class Attributes:
 
     def column(self, name: str) -> list[str | None]:
         """A column's values. Those that differ only in letter case take the commonest spelling."""
-        title = name if name in self.columns else _spelling(name, self.columns)
-        if title is None:
-            raise InputError(f"{self.path}: no column {name!r}; it has {listing(self.columns, 40)}")
-        values = self.columns[title]
+        values = self.columns[_title(self.path, name, list(self.columns))]
         spellings = {_folded(v): v for v, _ in Counter(values).most_common()[::-1] if v}
         return [value and spellings[_folded(value)] for value in values]
 
@@ -100,6 +97,17 @@ def read_attributes(path: str | Path, samples: Sequence[str]) -> Attributes:
         if title != key
     }
     return Attributes(Path(path), columns, tuple(notes))
+
+
+def check_column(path: Path, name: str) -> None:
+    _title(path, name, read_table(path).columns)
+
+
+def _title(path: Path, name: str, titles: list[str]) -> str:
+    title = name if name in titles else _spelling(name, titles)
+    if title is None:
+        raise InputError(f"{path}: no column {name!r}; it has {listing(titles, 40)}")
+    return title
 
 
 def _match(names: list[str | None], samples: Sequence[str]) -> list[str | None]:

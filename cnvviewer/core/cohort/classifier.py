@@ -38,6 +38,11 @@ class Classifier:
     markers: tuple[str, ...]
     notes: tuple[str, ...]
 
+    @property
+    def beats_guessing(self) -> bool:
+        """False if the nested estimate is no better than always naming the larger class."""
+        return self.nested is None or self.nested > max(self.sizes) / sum(self.sizes)
+
     def curve_table(self) -> pl.DataFrame:
         return pl.DataFrame({"p": np.arange(len(self.curve.p10)) + 1, **vars(self.curve)})
 
@@ -65,7 +70,7 @@ class Classifier:
             "sample": matrix.samples,
             "predicted": pl.Series(labels[winner].tolist(), dtype=pl.String),
             "strength": strength.round(4),
-            "confident": strength >= LEAST_STRENGTH,
+            "confident": (strength >= LEAST_STRENGTH) & self.beats_guessing,
             "markers_used": np.isfinite(values).sum(axis=0),
         }
         if known:
@@ -76,8 +81,9 @@ class Classifier:
     def summary(self) -> list[str]:
         p, curve, largest = len(self.markers), self.curve, max(self.sizes) / sum(self.sizes)
         lines = [
-            f"{self.sizes[0]} {self.classes[0]} against {self.sizes[1]} {self.classes[1]}, with "
-            f"noise of σ = {self.sigma:.3g}. The 10th percentile is highest at p = {curve.best_p}.",
+            f"{self.sizes[0]} samples of class “{self.classes[0]}” against {self.sizes[1]} of "
+            f"“{self.classes[1]}”, with noise of σ = {self.sigma:.3g}. "
+            f"The 10th percentile is highest at p = {curve.best_p}.",
             f"Leave-one-out accuracy at p = {p}: {curve.accuracy[p - 1]:.1%} (10th percentile "
             f"{curve.p10[p - 1]:.1%})" + ", which is optimistic." * (p == curve.best_p),
         ]
@@ -86,6 +92,8 @@ class Classifier:
                 f"Nested estimate for new samples: {self.nested:.1%}. "
                 f"Always naming the larger class gives {largest:.1%}."
             )
+        if not self.beats_guessing:
+            lines.append("These markers do no better than guessing: no prediction is confident.")
         return lines
 
     def as_json(self) -> dict[str, Any]:

@@ -46,6 +46,12 @@ class Findings:
                 write_table(make(self), path, inputs)
         return list(tables)
 
+    def leftovers(self, folder: str | Path) -> list[str]:
+        """A note on the tables in `folder` that another analysis wrote and this one lacks."""
+        lacking = [name for name, (has, _) in _TABLES.items() if not has(self)]
+        names = ", ".join(name for name in lacking if (Path(folder) / name).exists())
+        return [f"{folder} also has {names}, from an earlier analysis"] if names else []
+
 
 def _always(found: Findings) -> bool:
     return True

@@ -59,7 +59,7 @@ def hidden_calls(result: "Result") -> dict[str, Flags]:
 
 
 def hidden_summary(result: "Result", rows: Ints | slice = slice(None)) -> str:
-    """Such as `3 hidden by filters (size: 2, support: 1)`; empty if none is hidden."""
+    """Such as `3 hidden (size: 2, support: 1)`; empty if none is hidden."""
     counts = {name: int(hid[rows].sum()) for name, hid in result.hidden.items() if hid[rows].any()}
     reasons = ", ".join(f"{name}: {count:,}" for name, count in counts.items())
-    return f"{sum(counts.values()):,} hidden by filters ({reasons})" if counts else ""
+    return f"{sum(counts.values()):,} hidden ({reasons})" if counts else ""

@@ -88,8 +88,9 @@ def _baf(result: Result, rows: Ints) -> Floats:
 
 
 def _hidden_by(result: Result, rows: Ints) -> pl.Series:
-    reason = np.argmax([np.zeros(len(result.segments), bool), *result.hidden.values()], axis=0)
-    return _looked_up(reason[rows], dict(enumerate(result.hidden, 1)))
+    reasons = result.hidden | {"evidence": result.unproven}
+    first = np.argmax([np.zeros(len(result.segments), bool), *reasons.values()], axis=0)
+    return _looked_up(first[rows], dict(enumerate(reasons, 1)))
 
 
 def _by_chromosome(result: Result, rows: Ints) -> Iterator[tuple[str, Ints, Ints, Ints]]:
@@ -130,7 +131,10 @@ def _genes_of(result: Result, unmeasured: bool = False) -> Features:
 
 
 def _genes(result: Result, rows: Ints, unmeasured: bool = False) -> list[str]:
-    return [",".join(names) for names in _names(result, rows, _genes_of(result, unmeasured))]
+    return [
+        ",".join(dict.fromkeys(names))
+        for names in _names(result, rows, _genes_of(result, unmeasured))
+    ]
 
 
 def _gene_count(result: Result, rows: Ints) -> Ints | Floats:
@@ -196,7 +200,7 @@ _COLUMNS = (
     Column("break_margin", "Margin", f"How far {_BREAK} passes (≥ 0) the stricter break test",
            _REAL, _field("margin"), 2),
     Column("gap", "Gap", "Bases in long stretches without probes", _WHOLE, _gap),
-    Column("hidden_by", "Hidden by", "Filter that keeps it from being a call", _TEXT, _hidden_by),
+    Column("hidden_by", "Hidden by", "What keeps it from being a call", _TEXT, _hidden_by),
     Column("edited", "Edited", "Shaped by an edit", pl.Boolean, _field("edited")),
     Column("class", "Class", "The reviewer's class", _TEXT, _noted("classification")),
     Column("note", "Note", "The reviewer's note", _TEXT, _noted("text")),
@@ -222,5 +226,7 @@ def segment_table(
     result: Result, columns: Iterable[str] | None = None, rows: Ints | None = None
 ) -> pl.DataFrame:
     rows = np.arange(len(result.segments)) if rows is None else np.asarray(rows, np.int64)
-    names = columns or column_names(result)
+    names = list(columns or column_names(result))
+    if unknown := [name for name in names if name not in COLUMNS]:
+        raise KeyError(f"there is no column {unknown[0]}; the columns are {', '.join(COLUMNS)}")
     return pl.DataFrame([COLUMNS[name].series(result, rows) for name in names])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import BinaryIO
 
+from cnvviewer.core.genome.genome import build_warning
 from cnvviewer.core.result import Result
 from cnvviewer.core.review.iscn import DRAFT, iscn
 from cnvviewer.core.writers.common import require_genome, write_lines
@@ -12,7 +13,8 @@ from cnvviewer.core.writers.options import ExportOptions
 def render(result: Result, options: ExportOptions) -> str:
     require_genome(result, "bands")
     edited = "\tedited" if result.own_edits else ""
-    return f"{' '.join(result.profile.name.split())}\t{iscn(result)}{edited}"
+    doubt = "\tcheck the build" if build_warning(result.profile, result.genome) else ""
+    return f"{' '.join(result.profile.name.split())}\t{iscn(result)}{edited}{doubt}"
 
 
 def write(pieces: Iterable[str], stream: BinaryIO, options: ExportOptions) -> None:

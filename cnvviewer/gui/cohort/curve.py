@@ -16,7 +16,7 @@ class CurvePlot(pg.PlotWidget):
         self.setMouseEnabled(x=False, y=False)
         self.hideButtons()
         self.getPlotItem().setContentsMargins(6, 10, 12, 4)
-        self._legend = self.addLegend(offset=(-10, -10))
+        self._legend = self.addLegend(offset=(-10, -10), colCount=2)
         theme.changes.changed.connect(self._draw)
         self._draw()
 
@@ -48,9 +48,10 @@ class CurvePlot(pg.PlotWidget):
             ("As measured", curve.accuracy, pg.mkPen(colours.text, width=1.5)),
         ):
             self.plot(p, 100 * values, name=name, pen=pen, antialias=True)
-        label = {"color": colours.accent, "position": 0.06, "fill": colours.surface}
+        label = {"color": colours.accent, "position": 0.96, "fill": colours.surface}
         self.addLine(
             x=curve.best_p, pen=colours.accent, label=f"p = {curve.best_p}", labelOpts=label
         )
         lowest = 100 * min(curve.p10.min(), curve.accuracy.min())
-        self.setRange(xRange=(0, len(p)), yRange=(max(lowest - 10, 0), 100))
+        below = max(10, (100 - lowest) / 4)  # room for the legend
+        self.setRange(xRange=(0, len(p)), yRange=(lowest - below, 100))

@@ -18,6 +18,7 @@ from cnvviewer.gui.tracks.canvas import Canvas
 from cnvviewer.gui.view import View, round_steps
 
 _GUTTER, _VALUE_GUTTER, _LINE = 112, 60, 20
+_SMALLEST_NAME = 6.5  # points from one row to the next
 
 
 def draw_scene(image: QImage, font: QFont, scene: Scene, view: View, rows: range) -> Canvas:
@@ -127,10 +128,15 @@ def _row_labels(canvas: Canvas, scene: Scene, rows: range) -> None:
     order, step = scene.order, (canvas.bottom - canvas.top) / len(rows)
     line = canvas.painter.fontMetrics().ascent()
     samples = order.samples[rows.start : rows.stop].tolist()
-    named, y = step >= line, canvas.top
+    named, y, font = step >= _SMALLEST_NAME, canvas.top, canvas.painter.font()
+    if named and step < line:
+        small = QFont(font)
+        small.setPixelSize(int(step) + 1)
+        canvas.painter.setFont(small)
     for row, sample in enumerate(samples if named else ()):
         name = canvas.fitted(scene.cohort.samples[sample], _GUTTER - 10)
         canvas.text(canvas.left - 7, y + (row + 0.5) * step, name, anchor=1)
+    canvas.painter.setFont(font)
     for label, run in groupby(samples if order.values else (), order.label):
         height = len(list(run)) * step
         if height >= 1.5 * line:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QSplitter, QTabWidget, QWidget
 
 from cnvviewer.core.cohort import ordering
@@ -21,10 +21,13 @@ _RATES = (0.01, 0.05, 0.1, 0.25)
 
 
 class GenomePage(QSplitter):
+    withdrawn = Signal(str)
+
     def __init__(self, study: Study) -> None:
         super().__init__(Qt.Orientation.Vertical)
         self.study, self.plot = study, CohortPlot()
         self._region: Region | None = None
+        self._complaint = ""
         self.addWidget(self._plot_part())
         self.addWidget(self._table_part())
         self.setChildrenCollapsible(False)
@@ -114,10 +117,13 @@ class GenomePage(QSplitter):
         if self.study.loaded is None:
             return
         cohort = self.study.loaded.cohort
+        self.withdrawn.emit(self._complaint)
         try:
             self.show_region(parse_locus(self.locus.text(), cohort.outline, cohort.genome))
+            self.plot.setFocus()
         except InputError as error:
-            self.study.noted.emit(str(error))
+            self._complaint = str(error)
+            self.study.noted.emit(self._complaint)
 
     def _go_to_row(self, row: dict[str, Any]) -> None:
         region = Region(row["chromosome"], row["start"] - 1, row["end"])

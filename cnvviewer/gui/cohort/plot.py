@@ -10,9 +10,8 @@ from cnvviewer.gui import theme
 from cnvviewer.gui.cohort.drawing import axis_shift, draw_scene
 from cnvviewer.gui.cohort.scene import Scene
 from cnvviewer.gui.tracks.canvas import Canvas
+from cnvviewer.gui.tracks.track import CLICK
 from cnvviewer.gui.view import View
-
-_CLICK = 4  # a press that moves fewer points than this is a click
 
 
 class CohortPlot(QWidget):
@@ -70,22 +69,39 @@ class CohortPlot(QWidget):
         with QPainter(self) as painter:
             painter.drawImage(0, 0, self._image)
 
+    def zoom(self, factor: float, about: float | None = None) -> None:
+        """Show `factor` times as many bases."""
+        view = self.view
+        about = view.left + view.span / 2 if about is None else about
+        self._move_by((about - view.left) * (1 - factor), view.span * factor, self.rows)
+
+    def zoom_rows(self, factor: float, about: float | None = None) -> None:
+        rows = self.rows
+        about = rows.start + len(rows) / 2 if about is None else about
+        count = max(int(np.ceil(len(rows) * factor)), 4)
+        first = round(about - (about - rows.start) * count / len(rows))
+        self.move_to(self.view, range(first, first + count))
+
+    def pan(self, across: float, down: float = 0.0) -> None:
+        """By shares of what is in view."""
+        first = self.rows.start + round(down * max(len(self.rows), 5))
+        self._move_by(across * self.view.span, self.view.span, range(first, first + len(self.rows)))
+
+    def _move_by(self, bases: float, span: float, rows: range) -> None:
+        if self.scene:
+            left = axis_shift(self.scene, self.view) + self.view.left + bases
+            self.move_to(View(None, left, left + span), rows)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if self.canvas is None or self.scene is None:
+        if self.canvas is None:
             return
-        factor, point = 1.35 ** (-event.angleDelta().y() / 120), event.position()
+        turn, point = event.angleDelta(), event.position()
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            about = self._row_at(self.canvas, point)
-            count = max(int(np.ceil(len(self.rows) * factor)), 4)
-            first = round(about - (about - self.rows.start) * count / len(self.rows))
-            self.move_to(self.view, range(first, first + count))
-            return
-        shift = axis_shift(self.scene, self.view)
-        about, span = self.canvas.base_at(point.x()), self.view.span * factor
-        left = (
-            shift + about - (about - self.view.left) * factor - event.angleDelta().x() * span / 1200
-        )
-        self.move_to(View(None, left, left + span))
+            self.zoom_rows(1.35 ** (-turn.y() / 120), self._row_at(self.canvas, point))
+        elif abs(turn.x()) > abs(turn.y()):
+            self.pan(-turn.x() / 1200)
+        else:
+            self.zoom(1.35 ** (-turn.y() / 120), self.canvas.base_at(point.x()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -99,7 +115,7 @@ class CohortPlot(QWidget):
             return
         start, view, rows = self._press
         moved, rect = start - event.position(), self.canvas.rect
-        self._dragged |= moved.manhattanLength() >= _CLICK
+        self._dragged |= moved.manhattanLength() >= CLICK
         if self._dragged:
             left = axis_shift(self.scene, view) + view.left + moved.x() * view.span / rect.width()
             first = rows.start + round(moved.y() * len(rows) / rect.height())

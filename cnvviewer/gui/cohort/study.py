@@ -37,6 +37,7 @@ _LABELLING, _SORTING, _DRAWING = "Reading the sample table", "Sorting", "Drawing
 
 
 class Study(QObject):
+    loading_began = Signal()
     cohort_changed = Signal()
     attributes_changed = Signal()
     tables_changed = Signal()
@@ -150,7 +151,13 @@ class Study(QObject):
         if self.loaded is None:
             return
         loaded, test, groups = replace(self.loaded, inputs=self.inputs), self.test, self.groups
-        self.save(lambda job: examine(loaded, test, groups, job).write(folder, job), folder)
+
+        def write(job: Job) -> None:
+            findings = examine(loaded, test, groups, job)
+            findings.write(folder, job)
+            self.note(findings.leftovers(folder))
+
+        self.save(write, folder)
 
     def save(self, write: Callable[[Job], object], path: Path) -> None:
         self.jobs.start(f"Writing {path}", write, lambda _: self.saved.emit(path))
@@ -162,6 +169,7 @@ class Study(QObject):
             heat_image(loaded.cohort, np.zeros(1, np.int64), (0, 1), (4, 1), theme.current())
             return loaded, ordering.by_clustering(loaded.cohort)
 
+        self.loading_began.emit()
         self.jobs.start(_LOADING, work, self._loaded)
 
     def _loaded(self, value: tuple[Loaded, ordering.Order]) -> None:

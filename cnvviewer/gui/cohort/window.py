@@ -19,7 +19,7 @@ from cnvviewer.core.result import Result
 from cnvviewer.core.review.presets import preset_names
 from cnvviewer.core.settings import Settings
 from cnvviewer.gui import dialogs
-from cnvviewer.gui.cohort import controls
+from cnvviewer.gui.cohort import controls, menus
 from cnvviewer.gui.cohort.classifier_page import ClassifierPage
 from cnvviewer.gui.cohort.drawing import save_figure
 from cnvviewer.gui.cohort.genome_page import GenomePage
@@ -52,6 +52,8 @@ class CohortWindow(QMainWindow):
         self.pages.addTab(self.quality, "Quality")
         self._add_actions()
         self._add_toolbar()
+        menus.add_view_menu(self)
+        menus.add_analysis_menu(self)
         self.stack.setCurrentIndex(self.stack.addWidget(self._welcome()))
         self.setStatusBar(self.status)
         self.resize(1280, 720)
@@ -158,12 +160,18 @@ class CohortWindow(QMainWindow):
         for line in lines:
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
         actions = {self.open_folder: "primary", self.open_files: "", self.open_matrix: ""}
-        buttons = [action_button(action, action.text(), role) for action, role in actions.items()]
+        buttons = [
+            action_button(action, action.text().replace("&", ""), role)
+            for action, role in actions.items()
+        ]
         return holder(column(None, *lines, 14, row(None, *buttons, None), None, None))
 
     def _connect(self) -> None:
         study = self.study
         study.noted.connect(self.notices.add)
+        study.loading_began.connect(self.notices.clear)
+        study.loading_began.connect(self.status.remark.clear)
+        self.genome.withdrawn.connect(self.notices.withdraw)
         study.jobs.failed.connect(lambda error: self.notices.add(str(error)))
         study.jobs.busy_changed.connect(self._enable)
         study.saved.connect(lambda path: self.status.remark.setText(f"Exported to {path}"))

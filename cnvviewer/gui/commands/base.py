@@ -46,7 +46,7 @@ class Commands(QObject):
                 [QKeySequence(key) for key in ([keys] if isinstance(keys, str) else keys)]
             )
         if icon:
-            action.setIcon(theme.icon(icon))
+            action.setIcon(theme.action_icon(icon))
             action.setIconVisibleInMenu(False)
         shown_keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{action.iconText().rstrip('…')}  {shown_keys}".strip())

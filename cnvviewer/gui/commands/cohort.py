@@ -88,7 +88,9 @@ class CohortCommands(Commands):
             show()
         elif self.cohort_window:
             study = self.cohort_window.study  # so that the sample looks as it did in the batch
-            self.window.opening.open_paths([path], dict(study.options), show, study.recipe.settings)
+            self.window.opening.open_sample(
+                path, name, dict(study.options), study.recipe.settings, show
+            )
 
     def _show_locus(self, region: Region | None) -> None:
         if region is not None and self.workspace.sample:

@@ -68,6 +68,7 @@ class JointDialog(QDialog):
         self.setWindowTitle("Segment Jointly")
         self._profiles, self.list = profiles, QListWidget()
         self.list.setAccessibleName("Samples")
+        self.list.setSpacing(3)
         for profile in profiles:
             state = Qt.CheckState.Checked if profile in ticked else Qt.CheckState.Unchecked
             QListWidgetItem(profile.name, self.list).setCheckState(state)

@@ -46,7 +46,6 @@ class Opening(Commands):
         paths: Sequence[Path],
         options: dict[str, Any] | None = None,
         then: Callable[[], object] = lambda: None,
-        settings: Settings | None = None,
     ) -> None:
         """Each goes where it belongs: a workspace, a preset, a folder, a track or an array."""
         if saved := [path for path in paths if is_workspace(path)]:
@@ -70,8 +69,25 @@ class Opening(Commands):
             finish()
             return
         title = f"Reading {files[0].name if len(files) == 1 else counted(len(files), 'file')}…"
-        work = partial(loading.load, files, options or {}, settings or self.settings)
+        work = partial(loading.load, files, options or {}, self.settings)
         self.start(title, work, lambda loaded: self._add(loaded, finish)).failed.connect(self.warn)
+
+    def open_sample(
+        self,
+        path: Path,
+        name: str,
+        options: dict[str, Any],
+        settings: Settings,
+        then: Callable[[], object],
+    ) -> None:
+        """One sample of a file that may hold many."""
+
+        def add(loaded: Loaded) -> None:
+            named = [sample for sample in loaded.samples if sample.profile.name == name]
+            self._add(replace(loaded, samples=named), then)
+
+        work = partial(loading.load, [path], options, settings)
+        self.start(f"Reading {path.name}…", work, add).failed.connect(self.warn)
 
     def open_demo(self) -> None:
         self.start("Simulating…", partial(loading.load_demo, self.settings), self._add)

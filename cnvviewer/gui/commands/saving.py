@@ -144,6 +144,7 @@ class Saving(Commands):
     def _new(self) -> None:
         if self.may_discard():
             self.window.status.cancel_tasks()
+            self.window.notices.clear()
             self.workspace.reset(Document())
             self._mark_saved(None)
 
@@ -179,6 +180,8 @@ class Saving(Commands):
         # Asked only now, since the user may have gone on working while the files were read.
         if not self.may_discard():
             return
+        if self.workspace.document.samples:
+            self.window.notices.clear()
         self.workspace.reset(document)
         # The view is a convenience: a damaged one must not keep the work from opening.
         with suppress(TypeError, ValueError, LookupError, OverflowError):

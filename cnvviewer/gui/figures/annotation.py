@@ -157,7 +157,7 @@ def _centromere(painter: QPainter, box: QRectF, short_arm: bool, colour: str) ->
 
 def _density(painter: QPainter, rect: QRectF, x: Floats, palette: Palette) -> None:
     counts, edges = np.histogram(x, max(int(rect.width() / 4), 1), (rect.left(), rect.right()))
-    room = min(rect.height() - painter.fontMetrics().height(), 40)
+    room = min(rect.height() - painter.fontMetrics().height() - 2, 40)
     heights = room * np.sqrt(counts / max(counts.max(), 1))
     boxes = [
         QRectF(left, rect.top() + room - height, 3, height)
@@ -166,5 +166,5 @@ def _density(painter: QPainter, rect: QRectF, x: Floats, palette: Palette) -> No
     ]
     _fill(painter, boxes, mix(palette.surface, palette.gene, 0.6))
     painter.setPen(QColor(palette.muted))
-    baseline = rect.top() + room + painter.fontMetrics().ascent() + 1
+    baseline = rect.top() + room + painter.fontMetrics().ascent() + 3
     painter.drawText(QPointF(rect.left(), baseline), f"density of {len(x):,} coding genes")

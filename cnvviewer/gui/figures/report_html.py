@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from cnvviewer.core.arrays import Ints
+from cnvviewer.core.cohort.recipe import other_baselines
 from cnvviewer.core.edits import Region
 from cnvviewer.core.genome.genome import build_warning
 from cnvviewer.core.genome.locus import around, format_locus, format_size
@@ -40,6 +41,7 @@ th { background-color: #f3f4f6; } .muted { color: #5f6875; } .warning { color: #
 _SCREEN_STYLE = f"""
 body {{ max-width: {PAGE_WIDTH}px; margin: 24px auto; padding: 0 16px; background: white; }}
 table {{ width: 100%; }}
+@media (max-width: 700px) {{ table {{ display: block; overflow-x: auto; }} }}
 img {{ max-width: 100%; height: auto; }} td, p {{ overflow-wrap: break-word; }}
 """
 
@@ -67,6 +69,7 @@ def report_html(result: Result, palette: Palette, paged: bool = False) -> str:
     style = _STYLE if paged else _STYLE + _SCREEN_STYLE
     return (
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>Copy-number report: {name}</title>\n<style>{style}</style></head>\n<body>\n"
         + "\n".join(filter(None, body))
         + "\n</body></html>\n"
@@ -182,7 +185,10 @@ def _close_ups(result: Result, palette: Palette) -> Iterator[str]:
 
 
 def _quality(result: Result) -> Iterator[tuple[str, str]]:
-    quality, skipped = Analysis(result.profile).quality(), result.profile.source.skipped
+    analysis = Analysis(result.profile)
+    quality, skipped = analysis.quality(), result.profile.source.skipped
+    others = " or ".join(f"{level:+g}" for level in other_baselines(analysis, result))
+    yield "Baseline", f"{result.settings.mu:+z.3f}" + (others and f"; also plausible: {others}")
     yield "Probes used", f"{len(result.profile):,}"
     yield "Probes skipped", tally(skipped) or "none"
     yield "Noise", f"DLRS {quality.dlrs:.3f}, MAPD {quality.mapd:.3f}"

@@ -45,7 +45,7 @@ class AboutSample(Page):
         self.cautions = label(role="warning", wrap=True)
         link = action_button(reimport, "Scale and columns…", "link")
         self.sexes = button("Set the sexes…", choose_sexes, "link")
-        self.fill(self.source, self.reading, row(link, None), self.cautions, row(self.sexes, None))
+        self.fill(self.source, self.cautions, row(self.sexes, None), self.reading, row(link, None))
         for text in (self.source, self.reading, self.cautions):
             text.setMinimumWidth(1)  # a long word must not widen the page
             text.setStyleSheet("font-size: 11px")

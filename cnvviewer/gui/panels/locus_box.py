@@ -17,6 +17,7 @@ class LocusBox(QLineEdit):
         self.setAccessibleName("Locus")
         self.setAcceptDrops(False)
         self.setMaximumWidth(340)
+        self._complaint = ""
         self._choices = QStringListModel(self)
         completer = QCompleter(self._choices, self)
         completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
@@ -48,17 +49,24 @@ class LocusBox(QLineEdit):
         self._choices.setStringList([])  # or the list of completions would open again
         if axis is None or text == self._shown():
             return
+        self._withdraw()
         if not text:
             self._navigator.show(View())
             return
         try:
             region = parse_locus(text, axis.profile, axis.genome)
         except InputError as error:
-            self._workspace.warned.emit(str(error))
+            self._complaint = str(error)
+            self._workspace.warned.emit(self._complaint)
             return
         named = bool(find_gene(text, axis.genome))
         flanked = named or region.end - region.start == 1
         self._navigator.go_to(region, flanked, text.upper() if named else "")
+
+    def _withdraw(self) -> None:
+        if self._complaint:
+            self._workspace.withdrawn.emit(self._complaint)
+            self._complaint = ""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -72,4 +80,5 @@ class LocusBox(QLineEdit):
         return format_locus(region) if region else ""
 
     def _refresh(self) -> None:
+        self._withdraw()
         self.setText(self._shown())

@@ -24,5 +24,6 @@ class NoteDialog(QDialog):
         buttons = row(None, button("Cancel", self.reject), save)
         self.setLayout(column(label(heading, "heading"), form, buttons, spacing=10, margin=16))
         save.setDefault(True)
+        self.setTabOrder(self.text, save)  # or Tab and Enter would throw the note away
         QShortcut(QKeySequence("Ctrl+Return"), self, self.accept)
         self.resize(460, 260)

@@ -8,6 +8,11 @@ from cnvviewer.gui.widgets import button, label, row
 _LINES = 4
 
 
+def _capitalised(message: str) -> str:
+    """Unless it begins with a file's name."""
+    return message[:1].upper() + message[1:] if message.split(" ")[0].isalpha() else message
+
+
 class NoticeBar(QFrame):
     def __init__(self) -> None:
         super().__init__()
@@ -23,8 +28,16 @@ class NoticeBar(QFrame):
 
     def add(self, message: str) -> None:
         """The newest come first; older ones move up as those are dismissed."""
-        message = message[:1].upper() + message[1:] if message.split()[0].isalpha() else message
+        message = _capitalised(message)
         self.messages = [message, *(older for older in self.messages if older != message)][:100]
+        self._refresh()
+
+    def withdraw(self, message: str) -> None:
+        self.messages = [other for other in self.messages if other != _capitalised(message)]
+        self._refresh()
+
+    def clear(self) -> None:
+        self.messages = []
         self._refresh()
 
     def dismiss(self) -> None:

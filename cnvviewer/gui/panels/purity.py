@@ -46,6 +46,8 @@ class PurityPage(Page):
         self.buttons: list[QPushButton] = [
             button("", partial(self._use_fit, place)) for place in range(_MOST_FITS)
         ]
+        for choice in self.buttons:
+            choice.setCheckable(True)
         self.undecided = label(role="warning", wrap=True)
         words = (
             "Numbered lines in the plot show the level of each copy number. At the right values "
@@ -62,6 +64,7 @@ class PurityPage(Page):
         )
         self._show(Suggestion((), ""))
         workspace.solved.connect(self._refresh)
+        workspace.changed.connect(self._mark_fit)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -72,6 +75,13 @@ class PurityPage(Page):
 
     def _use_fit(self, place: int) -> None:
         self._use(*self._fits[place])
+        self._mark_fit()
+
+    def _mark_fit(self) -> None:
+        if sample := self._workspace.sample:
+            used = sample.case.settings.purity, sample.case.settings.ploidy
+            for choice, fit in zip(self.buttons, self._fits, strict=False):
+                choice.setChecked(fit == used)
 
     def _refresh(self) -> None:
         workspace, result = self._workspace, self._workspace.result
@@ -100,3 +110,4 @@ class PurityPage(Page):
         for choice, (purity, ploidy) in zip(self.buttons, self._fits, strict=False):
             choice.setText(f"Purity {purity:.0%}, ploidy {ploidy:g}")
         self.undecided.setText(suggestion.undecided)
+        self._mark_fit()

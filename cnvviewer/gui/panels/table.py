@@ -60,7 +60,7 @@ def _columns(result: Result, everything: bool) -> list["Column"]:
         () if result.segments.baf is not None else ("baf", "alleles"),
         () if result.settings.purity or result.settings.ploidy else _WHOLE_COPIES,
         () if result.edits else ("edited",),
-        () if hidden_summary(result) else ("hidden_by",),
+        () if hidden_summary(result) or result.unproven.any() else ("hidden_by",),
     )
     names = [name for name in column_names(result) if everything or name not in left_out]
     names.sort(key=lambda name: _FIRST.index(name) if name in _FIRST else len(_FIRST))

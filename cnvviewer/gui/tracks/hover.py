@@ -53,12 +53,11 @@ def segment_text(result: Result, chromosome: str, base: int) -> str:
         segment_title(result, row),
         f"mean {segments.mean[row]:+z.3f}",
         counted(int(segments.stop[row] - segments.first[row]), "probe"),
-        *(f"hidden by the {name} filter" for name, hidden in result.hidden.items() if hidden[row]),
+        *(f"hidden ({name})" for name, hidden in result.hidden.items() if hidden[row]),
     ]
     if not np.isnan(result.baf[row]):
         parts.insert(2, f"BAF {result.baf[row]:.2f}")
-    large = abs(segments.mean[row] - segments.expected[row]) >= result.settings.min_amplitude
-    if large and segments.deviated[row] and not segments.call[row]:
+    if result.unproven[row]:
         parts.append("too little evidence for a call")
     if result.confidence and not np.isnan(result.confidence.support[row]):
         parts.append(f"support {result.confidence.support[row]:.0%}")

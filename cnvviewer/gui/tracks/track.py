@@ -21,7 +21,7 @@ from cnvviewer.gui.view import View
 from cnvviewer.gui.widgets import plain_tip
 from cnvviewer.gui.workspace import Workspace
 
-_CLICK = 4  # a press that moves fewer points than this is a click
+CLICK = 4  # a press that moves fewer points than this is a click
 
 
 class Track(QWidget):
@@ -134,7 +134,7 @@ class Track(QWidget):
         point = event.position()
         if self._press is None:
             self.workspace.said.emit(self.describe(self.canvas, point).replace("\n", "    "))
-        elif self._last_x is not None or (point - self._press).manhattanLength() >= _CLICK:
+        elif self._last_x is not None or (point - self._press).manhattanLength() >= CLICK:
             last_x = self._press.x() if self._last_x is None else self._last_x
             self._last_x = point.x()
             self.drag(self.canvas, self._press, last_x, event)

@@ -46,7 +46,7 @@ def test_genes_in_a_gap_are_not_claimed():
 def test_filters_hide_calls_from_exports_and_count_them(tmp_path, setting, left, reason):
     result = cases.result(**setting)
     assert [kind for *_, kind in cases.calls(result)] == [left]
-    assert hidden_summary(result) == f"1 hidden by filters ({reason}: 1)"
+    assert hidden_summary(result) == f"1 hidden ({reason}: 1)"
     assert result.table()["hidden_by"].to_list().count(reason) == 1
     result.write(path := tmp_path / "out.bed")
     assert [line.split("|")[1] for line in path.read_text().splitlines()[2:]] == [left]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from cnvviewer.core.cohort.attributes import Attributes
 from cnvviewer.core.edits import Region
@@ -204,3 +204,31 @@ def test_the_two_largest_groups_are_offered_first(qtbot, tmp_path):
     chooser.column.setCurrentIndex(1)
     chooser.column.activated.emit(1)
     assert chooser.groups().names == ("2", "3") and chooser.second.currentText() == "3 (3)"
+
+
+def choose_from_menu(window, path):
+    menu = window.menuBar()
+    for name in path.split(" > "):
+        if isinstance(menu, QMenu):
+            menu.aboutToShow.emit()
+        action = next(a for a in menu.actions() if a.text().replace("&", "").startswith(name))
+        menu = action.menu()
+    assert action.isEnabled(), path
+    action.trigger()
+    window.settle()
+
+
+def test_the_menus_reach_the_controls(opened):
+    plot, whole = opened.genome.plot, opened.genome.plot.view
+    for entry in ("Zoom In", "Pan Right", "Fewer Rows"):
+        choose_from_menu(opened, f"View > {entry}")
+    assert plot.view.span == pytest.approx(whole.span / 2)
+    assert plot.view.left == pytest.approx(0.35 * whole.span)
+    assert len(plot.rows) == len(plot.scene.cohort.samples) // 2
+    choose_from_menu(opened, "View > Sort By > The order given")
+    assert plot.scene.order.title == "in the order given"
+    choose_from_menu(opened, "Analysis > Genome Build > GRCh38")
+    choose_from_menu(opened, "Analysis > Test X and Y")
+    assert opened.study.loaded.cohort.build == "GRCh38" and opened.study.test.sex_chromosomes
+    choose_from_menu(opened, "View > Classifier")
+    assert opened.pages.currentWidget() is opened.classifier
