@@ -22,8 +22,8 @@ SIZES = (3_000, 100_000, 1_000_000, 7_000_000)
 REAL = ("examples/roma_breast_tumours.tsv.gz", "accuracy/highdensity/profiles.tsv.gz")
 # The peak of a child includes that of its parent at the fork, so each reports its own.
 _COMMAND = """import sys
-from cnvviewer.cli.main import main
-status = main(sys.argv[1:])
+from cnvviewer.cli.main import program
+status = program()
 figures = open("/proc/self/status").read() if sys.platform == "linux" else "VmHWM: nan"
 print(figures.split("VmHWM:")[1].split()[0])
 sys.exit(status)"""
@@ -33,10 +33,12 @@ def through_api(name: str, path: Path) -> None:
     sample = cnvviewer.read(path)[0]
     analysis, settings = Analysis(sample), Settings(build="GRCh38")
     result = analysis.run(settings)
+    # Each at a new value, or the analysis would answer from memory.
+    moved = (replace(result.settings, p_b=p_b) for p_b in (1e-5, 1e-6))
     steps = {
         "read": lambda: cnvviewer.read(path),
         "segment": lambda: Analysis(sample).run(settings),
-        "segment again": lambda: analysis.run(result.settings),
+        "segment again": lambda: analysis.run(next(moved)),
         "confidence": lambda: analysis.confidence(result),
         "write BED and TSV": lambda: [result.write(path.with_name(n)) for n in ("a.bed", "a.tsv")],
     }

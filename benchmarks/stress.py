@@ -11,9 +11,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QObject, QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox
 
 from benchmarks.driver import LEFT, PLAIN, Driver, application, give, pause, write_table
 from benchmarks.harness import show
@@ -48,7 +48,7 @@ class Monkey:
             self.files[-1].write_text(text)
         self.user = self._new_window()
 
-    def run(self, actions: int) -> None:
+    def run(self, actions: int, closes: bool = True) -> None:
         moves: dict[Callable[[], object], float] = {
             self._choose_from_menu: 40,
             self._slide: 18,
@@ -59,7 +59,7 @@ class Monkey:
             self._drop: 4,
             self._resize: 1,
             self.check: 4,
-            self._close_during_work: 0.4,
+            self._close_during_work: 0.4 * closes,
         }
         for _ in range(actions):
             (move,) = self.random.choices(list(moves), list(moves.values()))
@@ -197,10 +197,11 @@ def main() -> None:
         monkey, part = Monkey(arguments.seed, folder, arguments.probes), arguments.actions // 10
         try:
             for done in range(1, 11):
-                monkey.run(part)
+                # The second half keeps one window, so that whatever it hoards shows.
+                monkey.run(part, closes=done <= 5)
                 gc.collect()
-                widgets: list[QWidget] = QApplication.allWidgets()
-                name = f"after {done * part:,} actions, with {len(widgets)} widgets"
+                objects = len(monkey.user.window.findChildren(QObject))
+                name = f"after {done * part:,} actions, with {objects} Qt objects in the window"
                 show(name, _resident_megabytes(), "MB")
         finally:
             monkey.user.close()

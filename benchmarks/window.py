@@ -29,7 +29,7 @@ from cnvviewer.gui.view import View
 # The real command, which reports once segments are drawn and then ends.
 _LAUNCH = """
 import os, sys, time
-from cnvviewer.cli.main import main
+from cnvviewer.cli.main import program
 from cnvviewer.gui import launch
 
 def watched(wanted, original=launch.launch):
@@ -51,7 +51,7 @@ def watched(wanted, original=launch.launch):
 
 marks = []
 launch.launch = watched
-main(sys.argv[1:])
+program()
 """
 
 

@@ -1,7 +1,9 @@
 """Start Qt, or say plainly why it cannot start."""
 
+import ctypes
 import gc
 import os
+import platform
 import signal
 import sys
 from typing import TYPE_CHECKING
@@ -19,6 +21,7 @@ _LIBRARIES = """Install the system libraries that Qt needs. On Debian or Ubuntu:
     libxkbcommon0 libxkbcommon-x11-0 libx11-6 libx11-xcb1 libxcb-cursor0 libxcb-icccm4 \\
     libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 libxcb-shape0 libxcb-xkb1"""
 _WITHOUT_WINDOW = "`cnvviewer segment`, `plot` and `report` need no display."
+_M_ARENA_MAX = -8
 
 
 def start() -> "QApplication":
@@ -40,6 +43,9 @@ def start() -> "QApplication":
     application.styleHints().colorSchemeChanged.connect(preferences.apply_theme)
     crash.install()
     _collect_garbage_on_ui_thread(application)
+    if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
+        # glibc gives each thread a heap of its own and keeps them all, a quarter of a GB in time.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 2)
     # The default of 5 ms lets a thread that runs Python code hold up every call into Qt.
     sys.setswitchinterval(0.0005)
     return application

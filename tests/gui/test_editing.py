@@ -113,3 +113,11 @@ def test_a_complaint_about_a_locus_goes_with_the_next_one(editor):
 def test_a_format_that_is_not_offered_is_refused(editor, tmp_path):
     editor.menu("File > Export Calls", tmp_path / "a.csv", "OK", tmp_path / "a.2")
     assert [path.name for path in tmp_path.glob("a.*")] == ["a.2.bed"]
+
+
+def test_an_export_does_nothing_once_the_sample_is_closed_during_a_drag(editor):
+    editor.workspace.hold()
+    editor.window.opening.close.trigger()
+    editor.window.exporting.calls.trigger()
+    editor.workspace.release()
+    assert editor.workspace.sample is None and not editor.asked

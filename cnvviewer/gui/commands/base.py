@@ -50,8 +50,10 @@ class Commands(QObject):
             action.setIconVisibleInMenu(False)
         shown_keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{action.iconText().rstrip('…')}  {shown_keys}".strip())
-        action.triggered.connect(lambda: run())
-        self._conditions.append((action, needs or (lambda: self.workspace.sample)))
+        needed = needs or (lambda: self.workspace.sample)
+        # While a slider is held, actions are not enabled and disabled.
+        action.triggered.connect(lambda: needed() and run())
+        self._conditions.append((action, needed))
         return action
 
     def toggle(
