@@ -115,7 +115,8 @@ def counted(layout: Profile, mean: np.ndarray, size: float, seed: int) -> Profil
 def counts() -> None:
     for depth, size in ((5, 5), (50, 10), (1000, 100)):
         layout = profile("flat", 30_000)
-        nulls = [counted(layout, np.full(len(layout), depth), size, seed) for seed in range(40)]
+        seeds = range(1000 * depth, 1000 * depth + 200)
+        nulls = (counted(layout, np.full(len(layout), depth), size, seed) for seed in seeds)
         clean = np.mean([not len(cnvviewer.segment(null).call_rows) for null in nulls])
         show(f"{depth} reads a bin, variance × {1 + depth / size:g}: no call", 100 * clean, "%")
     wrong = np.zeros(2)
@@ -140,8 +141,9 @@ def speed() -> None:
     for name, (samples, target) in cases.items():
         show(name, best_time(lambda s=samples: cnvviewer.segment_jointly(s)), "s", target)
         analysis = Analysis.jointly(samples)[0]
-        settings = replace(analysis.run(Settings()).settings, p_b=1e-5)
-        seconds = best_time(lambda a=analysis, s=settings: a.run(s, chromosome=0))
+        chosen = analysis.run(Settings()).settings
+        moved = iter([replace(chosen, p_b=p_b) for p_b in (1e-5, 2e-5, 3e-5)])
+        seconds = best_time(lambda a=analysis, moved=moved: a.run(next(moved), chromosome=0))
         show("  chromosome 1 again", 1e3 * seconds, "ms", "≤ 100 with the repaint")
 
 

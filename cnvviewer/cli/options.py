@@ -163,15 +163,14 @@ def settings_from(arguments: argparse.Namespace, base: Settings | None = None) -
 
 def context_from(arguments: argparse.Namespace, base: "Context | None" = None) -> "Context":
     """The tracks, bands and genes that the flags name, added to those of `base`."""
-    from cnvviewer.core.review.tracks import Context, read_tracks
+    from cnvviewer.core.review.tracks import Context
 
-    base = base or Context()
-    files = [(path, False) for path in arguments.track] + [(path, True) for path in arguments.mask]
-    tracks = tuple(track for path, mask in files for track in read_tracks(path, mask))
-    bands, genes = arguments.bands or base.bands_file, arguments.genes or base.genes_file
-    if arguments.build and canonical_build(arguments.build) not in BUILDS and not (bands or genes):
+    files = arguments.track, arguments.mask, arguments.bands, arguments.genes
+    context = (base or Context()).with_files(*files)
+    has_own = context.bands_file or context.genes_file
+    if arguments.build and canonical_build(arguments.build) not in BUILDS and not has_own:
         remark([f"no bands or genes ship for “{arguments.build}”, only for {', '.join(BUILDS)}"])
-    return Context(base.tracks + tracks, bands, genes)
+    return context
 
 
 def results_from_workspace(path: Path, arguments: argparse.Namespace) -> Iterator["Result"]:

@@ -11,6 +11,7 @@ from cnvviewer.core.job import Job
 from cnvviewer.core.memory import Memory
 from cnvviewer.core.profile import Profile
 from cnvviewer.core.result import Result
+from cnvviewer.core.review.tracks import Context
 from cnvviewer.core.segmentation import bootstrap
 from cnvviewer.core.segmentation.alleles import allele_source
 from cnvviewer.core.segmentation.baseline import Baselines
@@ -30,24 +31,35 @@ from cnvviewer.core.settings import Settings
 from cnvviewer.core.simulate import simulate
 
 _NO_EDITS = Edits()
+_FILES = ("track", "mask", "bands", "genes")
 # Each returns a Source if the sample has its kind of evidence. The first to do so is used.
 _SOURCES = (count_source, allele_source)
 
 
-def segment(profile: Profile, edits: Edits = _NO_EDITS, **settings: Any) -> Result:
-    """Segment a profile. The keywords are the fields of Settings; those left out are chosen."""
-    analysis = Analysis(profile)
-    profile.source.refuse_segments()
-    return analysis.run(Settings(**settings), edits)
+def segment(profile: Profile, edits: Edits = _NO_EDITS, **flags: Any) -> Result:
+    """Segment a profile. Settings that are left out are chosen.
+
+    The keywords are the fields of Settings, and the files `track`, `mask`, `bands` and `genes`.
+    """
+    return _results([Analysis(profile)], edits, flags)[0]
 
 
 def segment_jointly(
-    profiles: Sequence[Profile], edits: Edits = _NO_EDITS, **settings: Any
+    profiles: Sequence[Profile], edits: Edits = _NO_EDITS, **flags: Any
 ) -> list[Result]:
     """Segment samples with shared breaks. Each result has its own sample's means and calls."""
-    for profile in profiles:
-        profile.source.refuse_segments()
-    return [analysis.run(Settings(**settings), edits) for analysis in Analysis.jointly(profiles)]
+    return _results(Analysis.jointly(profiles), edits, flags)
+
+
+def _results(analyses: Sequence["Analysis"], edits: Edits, flags: dict[str, Any]) -> list[Result]:
+    files = {name: flags.pop(name) for name in _FILES if name in flags}
+    settings, context = Settings(**flags), Context().with_files(**files)
+    results = []
+    for analysis in analyses:
+        analysis.profile.source.refuse_segments()
+        result = analysis.run(settings, context.masking(edits, analysis.profile.chromosomes))
+        results.append(replace(result, context=context))
+    return results
 
 
 class Analysis:

@@ -47,6 +47,19 @@ def test_one_file_gives_the_bytes_of_the_api(tmp_path, suffix):
     assert len(list(tmp_path.iterdir())) == 3
 
 
+def test_tracks_and_masks_are_keywords_too(tmp_path):
+    path, panel, mask = write_array(tmp_path / "t.txt", 0), tmp_path / "p.bed", tmp_path / "m.bed"
+    panel.write_text("1\t0\t90000000\tfirst\n")
+    mask.write_text("1\t0\t5000000\n")
+    flags = "--track", panel, "--mask", mask
+    assert segment(path, *flags, "-o", tmp_path / "cli.tsv", "-o", tmp_path / "cli.bed") == 0
+    result = cnvviewer.segment(*cnvviewer.read(path), track=[panel], mask=str(mask))
+    assert result.edits.masked and "first" in result.table()["overlap"][0]
+    for suffix in (".tsv", ".bed"):
+        result.write(tmp_path / f"api{suffix}")
+        assert (tmp_path / f"cli{suffix}").read_bytes() == (tmp_path / f"api{suffix}").read_bytes()
+
+
 @pytest.mark.parametrize("text", [None, "", "no\tarray\nat\tall\n"])
 def test_bad_input_leaves_no_output(tmp_path, capsys, text):
     path, out = tmp_path / "bad.txt", tmp_path / "out"

@@ -71,8 +71,7 @@ def run_case(
     chromosome: int | None = None,
 ) -> Result:
     """The result that the window shows and that every command exports."""
-    masked = case.edits.masked + context.masked(analysis.profile.chromosomes)
-    edits = replace(case.edits, masked=masked)
+    edits = context.masking(case.edits, analysis.profile.chromosomes)
     # Purity and ploidy move no break, so the analysis need not choose anew when they change.
     own = case.settings
     result = analysis.run(replace(own, purity=None, ploidy=None), edits, job, chromosome)

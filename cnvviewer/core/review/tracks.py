@@ -1,16 +1,19 @@
 """The user's own intervals: known variants, a panel, regions to mask, another tool's segments."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 
-from cnvviewer.core.edits import Region
+from cnvviewer.core.edits import Edits, Region
 from cnvviewer.core.genome.features import Features
 from cnvviewer.core.genome.genome import Genome, load_genome
 from cnvviewer.core.job import Job
+
+Files = str | Path | Iterable[str | Path]
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,27 @@ class Context:
     def paths(self) -> tuple[Path, ...]:
         paths = (self.bands_file, self.genes_file, *(track.path for track in self.tracks))
         return tuple(dict.fromkeys(filter(None, paths)))
+
+    def with_files(
+        self,
+        track: Files = (),
+        mask: Files = (),
+        bands: str | Path | None = None,
+        genes: str | Path | None = None,
+    ) -> "Context":
+        """With more tracks and masks, and with other bands and genes if they are given."""
+        tracks = list(self.tracks)
+        for files, is_mask in ((track, False), (mask, True)):
+            for path in [files] if isinstance(files, str | Path) else files:
+                tracks += read_tracks(path, is_mask)
+        return Context(
+            tuple(tracks),
+            Path(bands) if bands else self.bands_file,
+            Path(genes) if genes else self.genes_file,
+        )
+
+    def masking(self, edits: Edits, chromosomes: tuple[str, ...]) -> Edits:
+        return replace(edits, masked=edits.masked + self.masked(chromosomes))
 
     def genome(self, build: str | None) -> Genome | None:
         return load_genome(build, self.bands_file, self.genes_file)

@@ -28,7 +28,7 @@ def setting_box(workspace: Workspace, name: str, words: str, tip: str) -> QCheck
     box = QCheckBox(words)
     box.setObjectName(name)
     box.setToolTip(f"<p>{tip}</p>")
-    box.clicked.connect(lambda ticked: workspace.tune(f"Change of {name}", **{name: ticked}))
+    box.clicked.connect(lambda ticked: workspace.tune(f"“{words}”", **{name: ticked}))
 
     def refresh() -> None:
         if workspace.sample:
@@ -42,9 +42,10 @@ def setting_choice(
     workspace: Workspace, name: str, options: Iterable[tuple[str, Any]], tip: str
 ) -> QComboBox:
     """A drop-down list for a field of Settings."""
-    box = choice(options, lambda value: workspace.tune(f"Change of {name}", **{name: value}))
+    words = name.replace("_", " ")
+    box = choice(options, lambda value: workspace.tune(f"Change of {words}", **{name: value}))
     box.setObjectName(name)
-    box.setAccessibleName(name.replace("_", " "))
+    box.setAccessibleName(words)
     box.setToolTip(f"<p>{tip}</p>")
 
     def refresh() -> None:

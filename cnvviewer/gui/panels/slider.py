@@ -47,7 +47,7 @@ class SettingSlider(QWidget):
         super().__init__(toolTip=f"<p>{dial.help}</p>")
         self._workspace, self.dial = workspace, dial
         self.setObjectName(dial.name)
-        self._undo_label = f"Change of {dial.name}"
+        self._undo_label = f"Change of {dial.name}" if dial.name in AUTOMATIC else f"“{dial.words}”"
         self.slider = _Slider(Qt.Orientation.Horizontal)
         self.slider.setMaximum(_STEPS)
         self.slider.setSingleStep(5)
