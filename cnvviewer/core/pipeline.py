@@ -150,7 +150,8 @@ class Analysis:
 
     def _segment(self, fit: Fit, job: Job, chromosome: int | None = None) -> tuple[Cells, Ints]:
         """Auto's check, the run, its confidence and every sample of a group want the same."""
-        key = fit.problem, fit.settings, chromosome
+        # Each sample of a group numbers its own chromosomes.
+        key = fit.problem, fit.settings, None if chromosome is None else (self.profile, chromosome)
         return self._shared.recall("segments", key, lambda: fit.segment(job, chromosome))
 
     def _survey(self, settings: Settings, job: Job) -> Survey:

@@ -55,6 +55,17 @@ def test_joint_segments_are_the_optimum_of_eq_6(lay_out, seed, prior):
         )
 
 
+def test_joint_samples_with_different_chromosomes_each_get_their_own(random):
+    def sample(names):
+        chromosomes, positions = np.repeat(names, 100), np.tile(np.arange(1, 101), len(names))
+        values = random.normal(0, 0.1, len(positions)) + (chromosomes == "3") * (positions > 50)
+        return Profile.from_arrays(chromosomes, positions * 10**6, values)
+
+    settings, profiles = Settings(p_r=0.55, p_b=1e-4), [sample(["1", "3"]), sample(["1", "2", "3"])]
+    for analysis in Analysis.jointly(profiles):
+        assert set(analysis.run(settings, chromosome=1).segments.chromosome) == {1}
+
+
 def test_the_covariance_is_found_despite_breaks_and_outliers(random):
     truth = np.array([[1, 0.8, -0.3], [0.8, 1, 0], [-0.3, 0, 1]])
     z = random.multivariate_normal(np.zeros(3), truth, 20_000).T
