@@ -1,4 +1,6 @@
+import multiprocessing
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -139,6 +141,16 @@ def test_many_files_go_to_processes_and_give_the_same_bytes(arrays, tmp_path, mo
     for count in (1, 2):
         assert segment(arrays, "-o", tmp_path / f"{count}.bed", f"--workers={count}") == 1
     assert (tmp_path / "1.bed").read_bytes() == (tmp_path / "2.bed").read_bytes()
+
+
+@pytest.mark.skipif(not hasattr(signal, "pthread_sigmask"), reason="POSIX only")
+def test_ctrl_c_does_not_end_a_worker_that_is_still_starting():
+    with workers.open_workers(100, 2) as opened:
+        started = opened.executor.submit(os.getpid)
+        children = [child.pid for child in multiprocessing.active_children()]
+        for child in children:
+            os.kill(child, signal.SIGINT)
+        assert started.result() in children
 
 
 def test_a_preset_is_its_flags_and_flags_override_it(arrays, tmp_path):

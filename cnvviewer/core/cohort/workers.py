@@ -4,10 +4,11 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from cnvviewer.core.errors import InputError, SettingError
 from cnvviewer.core.pipeline import warm_up
@@ -46,9 +47,22 @@ def open_workers(
         yield Workers(executor, count)
 
 
+class _Processes(ProcessPoolExecutor):
+    """Workers start with Ctrl+C blocked: one that dies while importing can hang the pool."""
+
+    def submit(self, work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future:
+        if not hasattr(signal, "pthread_sigmask"):
+            return super().submit(work, *args, **kwargs)
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            return super().submit(work, *args, **kwargs)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _processes(count: int) -> Iterator[Workers]:
     warm_up()  # or on a first run each would compile the kernels
-    with ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _serve) as executor:
+    with _Processes(count, multiprocessing.get_context("spawn"), _serve) as executor:
         yield Workers(executor, count)
 
 
