@@ -100,6 +100,7 @@ def open_workspace(
         file if file and opener.has(file) else None
         for file in (document.bands_file, document.genes_file)
     )
+    cases = [replace(case, sample=opener.with_unit(case.sample)) for case in cases]
     profiles = tuple(opener.profile(case.sample) for case in cases)
     cases = [
         replace(case, sample=replace(case.sample, name=profile.name, checksum=profile.checksum))
@@ -179,12 +180,15 @@ class _Opener:
                 raise MissingFile(f"{self._path} needs {file}, which is missing: {advice}", file)
         return True
 
+    def with_unit(self, sample: SampleFile) -> SampleFile:
+        """Release 0.1.0 took whole kilobases for bases, and the edits are at those positions."""
+        if not sample.path or "unit" in sample.options or not _lacks(self._read(sample), sample):
+            return sample
+        in_bases = replace(sample, options=sample.options | {"unit": "bp"})
+        return sample if _lacks(self._read(in_bases), sample) else in_bases
+
     def profile(self, sample: SampleFile) -> Profile:
         profiles = self._read(sample)
-        if sample.path and "unit" not in sample.options and _lacks(profiles, sample):
-            # Release 0.1.0 took whole kilobases for bases, and the edits are at those positions.
-            in_bases = self._read(replace(sample, options=sample.options | {"unit": "bp"}))
-            profiles = profiles if _lacks(in_bases, sample) else in_bases
         named = [profile for profile in profiles if profile.name == sample.name]
         if not named:
             # A sample that is named after its file changes name with it.

@@ -175,6 +175,11 @@ def test_whole_kilobases_are_recognised_and_work_saved_as_bases_still_opens(tmp_
     opened = open_workspace(tmp_path / "old.cnvw")
     assert opened.profiles[0].checksum == in_bases.checksum and not opened.notices
 
+    save_workspace(opened.workspace, tmp_path / "again.cnvw")
+    path.write_text(path.read_text().replace(f",{made.log2ratio[5]}\n", ",0.5\n"))
+    (changed,) = open_workspace(tmp_path / "again.cnvw", accept_changed=True).profiles
+    assert changed.checksum != in_bases.checksum and (changed.start == in_bases.start).all()
+
 
 def test_python_refuses_to_segment_segments(tmp_path):
     cnvviewer.segment(simulate(2000).profile).write(tmp_path / "a.seg")
