@@ -15,6 +15,8 @@ from cnvviewer.core.segmentation.waves import SCALES
 
 # A break at a step of Δσ strays by about 1/Δ² probes. These are the distances that are offered.
 _DISTANCES = np.array([0.25, 0.5, 1, 1.5, 2, 3, 4, 5, 6, 8, 10, 13, 17, 22, 30])
+# A smaller replicate is mostly Python, where threads gain nothing and hold up the window.
+_CELLS_WORTH_THREADS = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +40,10 @@ def confidence(fit: Fit, found: Cells, removed: Ints, replicates: int, job: Job)
     columns, rows = np.full((5, len(segments)), np.nan), np.flatnonzero(segments.call)
     if len(rows):
         trials = _Trials(fit, found, shown[rows], segments.call[rows])
+        cells = len(trials.cells)
         runs = in_parallel(
             lambda first, stop: [trials.run(seed, job) for seed in range(first, stop)],
-            np.arange(replicates + 1) * len(trials.cells),
+            np.arange(replicates + 1) * (cells if cells >= _CELLS_WORTH_THREADS else 0),
         )
         recurs, first, stop = np.array([trial for run in runs for trial in run]).transpose(1, 0, 2)
         columns[0, rows] = recurs.mean(axis=0)
