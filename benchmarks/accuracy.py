@@ -12,7 +12,7 @@ import polars as pl
 import cnvviewer
 from benchmarks.harness import SHARED, show
 from cnvviewer.cli.main import main
-from cnvviewer.core.genome.chromosomes import is_autosome
+from cnvviewer.core.model.chromosomes import is_autosome
 
 SUITES = SHARED / "data/accuracy"
 STRICTNESSES = (5.5, 6.5, 7.5, 8.5, 9.5)

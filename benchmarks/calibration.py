@@ -7,7 +7,7 @@ import numpy as np
 import cnvviewer
 from benchmarks.harness import SIGMA, best_time, profile, show, with_values
 from cnvviewer import Analysis, Profile, Settings
-from cnvviewer.core.simulate import simulate
+from cnvviewer.core.genome.simulate import simulate
 
 
 def false_calls(seed: int) -> None:

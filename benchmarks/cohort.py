@@ -12,15 +12,16 @@ import numpy as np
 import polars as pl
 
 from benchmarks.harness import SHARED, best_time, profile, show
+from cnvviewer.core.batch.segments import SampleSegments
 from cnvviewer.core.cohort import ordering
-from cnvviewer.core.cohort.assembly import SampleSegments, assemble
+from cnvviewer.core.cohort.assembly import assemble
 from cnvviewer.core.cohort.attributes import Groups
 from cnvviewer.core.cohort.cohort import Cohort
 from cnvviewer.core.cohort.comparison import compare_groups
 from cnvviewer.core.cohort.matrix import Scale, read_matrix
 from cnvviewer.core.cohort.percentile10 import Bootstrap, accuracy_curve, nested_accuracy
 from cnvviewer.core.cohort.recurrence import recurrent_regions
-from cnvviewer.core.job import Job
+from cnvviewer.core.model.job import Job
 
 
 def batch() -> None:
@@ -71,7 +72,7 @@ def heat_map(cohort: Cohort) -> None:
 
     from cnvviewer.gui.cohort.plot import CohortPlot
     from cnvviewer.gui.cohort.scene import make_scene
-    from cnvviewer.gui.view import View
+    from cnvviewer.gui.state.view import View
 
     application = QApplication.instance() or QApplication([])
     plot = CohortPlot()

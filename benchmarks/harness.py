@@ -8,8 +8,8 @@ import numpy as np
 from scipy.signal import lfilter
 
 import cnvviewer
-from cnvviewer.core.profile import Profile
-from cnvviewer.core.simulate import simulate
+from cnvviewer.core.genome.simulate import simulate
+from cnvviewer.core.model.profile import Profile
 
 SHARED = Path(__file__).parents[2] / "shared"
 SHAPES = ("flat", "tumour", "dense", "real") if SHARED.is_dir() else ("flat", "tumour", "dense")

@@ -14,8 +14,8 @@ from matplotlib.figure import Figure
 import cnvviewer
 from benchmarks.harness import SHARED, show
 from cnvviewer import Analysis, Profile, Result, Settings
-from cnvviewer.core.settings import PAPER, PRIORS
-from cnvviewer.core.simulate import Simulation, simulate
+from cnvviewer.core.genome.simulate import Simulation, simulate
+from cnvviewer.core.model.settings import PAPER, PRIORS
 
 PROBES, EVENT_RATE, TRIALS = 3000, 0.005, 100
 SIGMAS = (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)

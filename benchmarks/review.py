@@ -12,14 +12,15 @@ from PySide6.QtGui import QImage, QPainter
 import cnvviewer
 from benchmarks.harness import best_time, profile, show
 from cnvviewer.core import writers
-from cnvviewer.core.genome.genome import load_genome
 from cnvviewer.core.genome.locus import complete
-from cnvviewer.core.review.table import COLUMNS
-from cnvviewer.gui.figures.annotation import paint_genes, paint_ideogram
+from cnvviewer.core.pipeline import export
+from cnvviewer.core.results.annotation import load_genome
+from cnvviewer.core.results.table import COLUMNS
+from cnvviewer.gui.drawing.annotation import paint_genes, paint_ideogram
 from cnvviewer.gui.figures.devices import ensure_application
 from cnvviewer.gui.figures.export import save_figure
 from cnvviewer.gui.figures.report import save_report
-from cnvviewer.gui.palette import LIGHT
+from cnvviewer.gui.toolkit.palette import LIGHT
 
 
 def annotation(sample):
@@ -50,7 +51,7 @@ def table(result):
 def files(result, folder):
     count = f"{len(result.segments):,} segments"
     sure = result.with_confidence()
-    jobs = {known.suffix: partial(writers.write, [sure]) for known in writers.FORMATS}
+    jobs = {known.suffix: partial(export, [sure]) for known in writers.FORMATS}
     jobs |= {suffix: partial(save_figure, [result]) for suffix in (".png", ".svg", ".pdf")}
     jobs |= {f".report{suffix}": partial(save_report, result) for suffix in (".html", ".pdf")}
     for suffix, job in jobs.items():

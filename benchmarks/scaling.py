@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 
 import cnvviewer
-from benchmarks.driver import application, write_table
 from benchmarks.harness import SHARED, best_time, profile, show
 from benchmarks.window import launch
 from cnvviewer import Analysis, Profile, Settings
 from cnvviewer.core.pipeline import warm_up
+from tests.driver import application, write_table
 
 SIZES = (3_000, 100_000, 1_000_000, 7_000_000)
 REAL = ("examples/roma_breast_tumours.tsv.gz", "accuracy/highdensity/profiles.tsv.gz")

@@ -22,11 +22,11 @@ import numpy as np
 
 import cnvviewer
 from benchmarks.harness import SHAPES, best_time, profile, show
-from cnvviewer.core.job import Job
+from cnvviewer.core.model.job import Job
 from cnvviewer.core.pipeline import warm_up
-from cnvviewer.core.segmentation.cells import Cells
-from cnvviewer.core.segmentation.model import Model
-from cnvviewer.core.segmentation.signal import log_ratio_signal
+from cnvviewer.core.segmentation.noise.signal import log_ratio_signal
+from cnvviewer.core.segmentation.solver.cells import Cells
+from cnvviewer.core.segmentation.solver.model import Model
 
 MILLION = 1_000_000
 one_core = patch.dict(os.environ, NUMBA_NUM_THREADS="1")

@@ -10,10 +10,10 @@ import polars as pl
 import cnvviewer
 from benchmarks.harness import SHARED, SIGMA, best_time, profile, show, with_values
 from cnvviewer import Analysis, Profile, Result, Settings
+from cnvviewer.core.genome.simulate import demo, simulate
+from cnvviewer.core.model.reads import log_ratio
 from cnvviewer.core.pipeline import warm_up
-from cnvviewer.core.reads import log_ratio
-from cnvviewer.core.segmentation import survey
-from cnvviewer.core.simulate import demo, simulate
+from cnvviewer.core.segmentation.noise import survey
 
 
 def per_probe(result: Result) -> np.ndarray:

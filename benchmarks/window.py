@@ -18,13 +18,13 @@ from PySide6.QtWidgets import QApplication
 from scipy.ndimage import uniform_filter1d
 
 from benchmarks import harness
-from benchmarks.driver import Driver, application, pause, wait_until, write_table
 from benchmarks.harness import show
 from benchmarks.sources import replicates
 from cnvviewer.core.genome.locus import complete, parse_locus
-from cnvviewer.core.profile import Profile
-from cnvviewer.core.simulate import demo
-from cnvviewer.gui.view import View
+from cnvviewer.core.genome.simulate import demo
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.gui.state.view import View
+from tests.driver import Driver, application, pause, wait_until, write_table
 
 # The real command, which reports once segments are drawn and then ends.
 _LAUNCH = """
@@ -58,24 +58,24 @@ program()
 def repainted(user: Driver, ready: Callable[[], bool] = lambda: True) -> None:
     """Return once the tracks are drawn with `ready()` true, and are on the screen."""
     loop = QEventLoop()
-    link = user.bench.plot.redrawn.connect(lambda: ready() and loop.quit())
+    link = user.sample_view.plot.redrawn.connect(lambda: ready() and loop.quit())
     loop.exec()
-    user.bench.plot.redrawn.disconnect(link)
+    user.sample_view.plot.redrawn.disconnect(link)
     QApplication.processEvents()
 
 
 def slider_latency(user: Driver, name: str) -> float:
     """95th percentile in ms, over a drag to and fro around the automatic value."""
-    slider, workspace = user.control(name).slider, user.workspace
+    slider, state = user.control(name).slider, user.state
     middle, times = slider.value(), []
     slider.setSliderDown(True)
     for step in range(100):
         position = min(max(middle + 4 * (abs(step % 20 - 10) - 5), 0), slider.maximum())
-        before, start = workspace.sample, time.perf_counter()
+        before, start = state.sample, time.perf_counter()
         slider.setValue(position)
-        if workspace.sample is not before:
-            wanted = getattr(workspace.sample.wanted, name)
-            repainted(user, lambda v=wanted: getattr(workspace.drawn.settings, name) == v)
+        if state.sample is not before:
+            wanted = getattr(state.sample.case.settings, name)
+            repainted(user, lambda v=wanted: getattr(state.drawn.settings, name) == v)
             times.append(time.perf_counter() - start)
     slider.setSliderDown(False)
     user.menu("Tune > Auto")
@@ -108,7 +108,7 @@ def with_all_tracks(user: Driver, sample: Profile, folder: Path) -> None:
     """BAF, ideogram, genes, and the sample's own segments as another tool's."""
     baf = np.random.default_rng(0).choice((0.02, 0.5, 0.98), len(sample))
     user.add(replace(sample, baf=baf + sample.log2ratio / 10, build="GRCh38"))
-    user.workspace.result.write(folder / "other.seg")
+    user.state.result.write(folder / "other.seg")
     user.open(folder / "other.seg")
 
 
@@ -158,7 +158,7 @@ def modes() -> None:
         user.add(*samples)
         if len(samples) > 1:
             user.window.joining.join(samples)
-        user.workspace.tune("Mode", **settings)
+        user.state.tune("Mode", **settings)
         user.navigator.show(View(samples[0].chromosomes[0]))
         user.settle()
         latency = max(slider_latency(user, own) for own in sliders or ("p_b", "p_r", "mu"))

@@ -8,12 +8,12 @@ __version__ = "0.2.0"
 # Imported on first use, so that `cnvviewer --help` does not wait for numba.
 _HOMES = {
     "Analysis": "pipeline",
-    "Edits": "edits",
-    "InputError": "errors",
-    "Profile": "profile",
-    "Region": "edits",
-    "Result": "result",
-    "Settings": "settings",
+    "Edits": "model.edits",
+    "InputError": "model.errors",
+    "Profile": "model.profile",
+    "Region": "model.edits",
+    "Result": "results.result",
+    "Settings": "model.settings",
     "read": "readers",
     "segment": "pipeline",
     "segment_jointly": "pipeline",

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.driver import private_folders
+from tests.driver import private_folders
 
 COMPILED = rb"@kernel|@inlined|def divergence"
 
@@ -16,9 +16,9 @@ if os.name == "nt":  # where the offscreen platform finds no fonts by itself
 def pytest_sessionstart():
     """numba's cache misses a change to a callee in another file, so drop what may hold one."""
     folder = Path(__file__).parents[1] / "cnvviewer" / "core" / "segmentation"
-    compiled = [path for path in folder.glob("*.py") if re.search(COMPILED, path.read_bytes())]
+    compiled = [path for path in folder.rglob("*.py") if re.search(COMPILED, path.read_bytes())]
     changed = max(path.stat().st_mtime for path in compiled)
-    for index in folder.glob("__pycache__/*.nbi"):
+    for index in folder.rglob("*.nbi"):
         if index.stat().st_mtime < changed:
             index.unlink()
 

@@ -13,9 +13,9 @@ import pytest
 import cnvviewer
 from cnvviewer.cli.main import COMMANDS, main
 from cnvviewer.core.readers.formats import Format
-from cnvviewer.core.review.case import Case
-from cnvviewer.core.review.presets import save_preset
-from cnvviewer.core.review.workspace import Workspace, save_workspace
+from cnvviewer.core.saved.case import Case
+from cnvviewer.core.saved.presets import save_preset
+from cnvviewer.core.saved.workspace import Workspace, save_workspace
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

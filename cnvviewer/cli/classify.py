@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cnvviewer.cli.terminal import print_table, remark, shown_progress
-from cnvviewer.core.errors import SettingError
+from cnvviewer.core.model.errors import SettingError
 
 if TYPE_CHECKING:
     import polars as pl

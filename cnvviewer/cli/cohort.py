@@ -11,17 +11,17 @@ from cnvviewer.cli import options
 from cnvviewer.cli.reading import add_read_arguments, read_options
 from cnvviewer.cli.segment import add_batch_arguments
 from cnvviewer.cli.terminal import print_table, remark, shown_progress
-from cnvviewer.core.errors import SettingError
-from cnvviewer.core.words import counted
-from cnvviewer.core.writers.atomic import check_target, together
+from cnvviewer.core.files.atomic import check_target, together
+from cnvviewer.core.model.errors import SettingError
+from cnvviewer.core.model.words import counted
 
 if TYPE_CHECKING:
+    from cnvviewer.core.batch.recipe import Recipe
     from cnvviewer.core.cohort.attributes import Attributes, Groups
     from cnvviewer.core.cohort.findings import Findings
-    from cnvviewer.core.cohort.loading import Loaded
+    from cnvviewer.core.cohort.loading import LoadedCohort
     from cnvviewer.core.cohort.peaks import PermutationTest
-    from cnvviewer.core.cohort.recipe import Recipe
-    from cnvviewer.core.job import Job
+    from cnvviewer.core.model.job import Job
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -55,9 +55,9 @@ def run(arguments: argparse.Namespace) -> int:
     _check_usage(arguments)
     if arguments.window or not arguments.files:
         return _open_window(arguments)
+    from cnvviewer.core.batch.quality import quality_remarks
     from cnvviewer.core.cohort.attributes import check_column, read_attributes
     from cnvviewer.core.cohort.findings import examine
-    from cnvviewer.core.cohort.quality import quality_remarks
     from cnvviewer.core.genome.genome import build_warning
 
     test, figure, folder = _test(arguments), arguments.figure, arguments.output
@@ -107,14 +107,14 @@ def _test(arguments: argparse.Namespace) -> "PermutationTest":
 
 
 def _recipe(arguments: argparse.Namespace) -> "Recipe":
-    from cnvviewer.core.cohort.recipe import Recipe
+    from cnvviewer.core.batch.recipe import Recipe
 
     return Recipe(options.settings_from(arguments), options.context_from(arguments))
 
 
-def _load(arguments: argparse.Namespace, job: "Job") -> "Loaded":
+def _load(arguments: argparse.Namespace, job: "Job") -> "LoadedCohort":
+    from cnvviewer.core.batch.workers import open_workers
     from cnvviewer.core.cohort.loading import load_cohort
-    from cnvviewer.core.cohort.workers import open_workers
 
     workers = partial(open_workers, count=arguments.workers, scheduler=arguments.scheduler)
     loaded = load_cohort(arguments.files, _recipe(arguments), read_options(arguments), workers, job)

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from cnvviewer.cli import options
 from cnvviewer.cli.reading import add_read_arguments, read_options
 from cnvviewer.cli.terminal import remark
-from cnvviewer.core.errors import InputError, SettingError
-from cnvviewer.core.writers.atomic import check_target, suffix_among
-from cnvviewer.gui.palette import LIGHT, Palette
+from cnvviewer.core.files.atomic import check_target, suffix_among
+from cnvviewer.core.model.errors import InputError, SettingError
+from cnvviewer.gui.toolkit.palette import LIGHT, Palette
 
 if TYPE_CHECKING:
-    from cnvviewer.core.result import Result
+    from cnvviewer.core.results.result import Result
 
 
 def add_drawing_arguments(parser: argparse.ArgumentParser, output_help: str) -> None:
@@ -43,19 +43,18 @@ def palette_from(arguments: argparse.Namespace) -> Palette:
 
 
 def results_from(arguments: argparse.Namespace) -> Iterator["Result"]:
-    from cnvviewer.core.genome.genome import build_warning
 
     for result in _results(arguments):
         sexes = result.sexes.message and f"{result.profile.name}: {result.sexes.message}"
-        warnings = build_warning(result.profile, result.genome), result.track_warning, sexes
+        warnings = result.build_warning, result.track_warning, sexes
         remark(filter(None, warnings))
         yield result
 
 
 def _results(arguments: argparse.Namespace) -> Iterator["Result"]:
-    from cnvviewer.core.cohort.recipe import Recipe, analyse
-    from cnvviewer.core.job import Job
-    from cnvviewer.core.review.workspace import is_workspace
+    from cnvviewer.core.batch.recipe import Recipe, analyse
+    from cnvviewer.core.model.job import Job
+    from cnvviewer.core.saved.workspace import is_workspace
 
     reading = read_options(arguments)
     if arguments.joint and len(arguments.files) > 1 and any(map(is_workspace, arguments.files)):

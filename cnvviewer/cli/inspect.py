@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cnvviewer.cli.reading import add_read_arguments, read_options
-from cnvviewer.core.words import counted, tally
+from cnvviewer.core.model.words import counted, mu_flags, tally
 
 if TYPE_CHECKING:
-    from cnvviewer.core.profile import Profile
+    from cnvviewer.core.model.profile import Profile
 
 _FIGURES = ("dlrs", "mapd", "waviness", "outlier_share", "detection_probes", "detection_bases")
 
@@ -41,11 +41,9 @@ def run(arguments: argparse.Namespace) -> int:
 def _describe(profile: "Profile", build: str | None) -> dict[str, Any]:
     import numpy as np
 
-    from cnvviewer.core.cohort.recipe import other_baselines
-    from cnvviewer.core.genome.genome import build_warning
+    from cnvviewer.core.model.settings import Settings
     from cnvviewer.core.pipeline import Analysis
-    from cnvviewer.core.review.ploidy import suggest
-    from cnvviewer.core.settings import Settings
+    from cnvviewer.core.results.ploidy import suggest
 
     analysis = Analysis(profile)
     result = analysis.run(Settings(build=build))
@@ -63,11 +61,11 @@ def _describe(profile: "Profile", build: str | None) -> dict[str, Any]:
         "has_baf": profile.baf is not None,
         "has_counts": profile.counts is not None,
         "skipped": dict(profile.source.skipped),
-        "notes": [*profile.source.notes, *filter(None, [build_warning(profile, result.genome)])],
+        "notes": [*profile.source.notes, *filter(None, [result.build_warning])],
         **{name: _finite(value) for name, value in figures.items()},
         "detection_limit": quality.detection_limit,
         "baseline": result.settings.mu,
-        "other_baselines": other_baselines(analysis, result),
+        "other_baselines": analysis.other_baselines(result),
         "fits": [{"purity": purity, "ploidy": ploidy} for purity, ploidy in suggestion.fits],
         "fits_undecided": suggestion.undecided,
     }
@@ -100,7 +98,7 @@ def _facts(sample: dict[str, Any]) -> list[tuple[str, str]]:
     probes += ", with read counts" * sample["has_counts"]
     fits = "; ".join(f"{fit['purity']:g}, {fit['ploidy']:g}" for fit in sample["fits"])
     skipped = tally(sample["skipped"])
-    others = " or ".join(f"--mu {level:g}" for level in sample["other_baselines"])
+    others = mu_flags(sample["other_baselines"])
     return [
         ("probes", probes),
         ("skipped", skipped or "none"),

@@ -18,7 +18,7 @@ from types import ModuleType
 from typing import NoReturn
 
 from cnvviewer import __version__
-from cnvviewer.core.errors import InputError, SettingError
+from cnvviewer.core.model.errors import InputError, SettingError
 
 COMMANDS = {
     "segment": "segment samples and export the result",

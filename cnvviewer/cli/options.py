@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 
 from cnvviewer.cli.reading import read_options
 from cnvviewer.cli.terminal import remark
-from cnvviewer.core.errors import InputError
 from cnvviewer.core.genome.builds import BUILDS, canonical_build
-from cnvviewer.core.settings import PRIORS, SEXES, Settings
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.settings import PRIORS, SEXES, Settings
 from cnvviewer.core.writers.options import CHROMOSOME_STYLES, ExportOptions
 
 if TYPE_CHECKING:
-    from cnvviewer.core.profile import Profile
-    from cnvviewer.core.result import Result
-    from cnvviewer.core.review.tracks import Context
+    from cnvviewer.core.model.profile import Profile
+    from cnvviewer.core.results.result import Result
+    from cnvviewer.core.results.tracks import Context
 
 
 def add_file_arguments(parser: argparse.ArgumentParser, files_help: str, output_help: str) -> None:
@@ -151,7 +151,7 @@ def settings_from(arguments: argparse.Namespace, base: Settings | None = None) -
     """The flags that were given, laid over the preset, over `base`, over the defaults."""
     base = base or Settings()
     if name := getattr(arguments, "preset", None):
-        from cnvviewer.core.review import presets
+        from cnvviewer.core.saved import presets
 
         load = presets.load_preset if Path(name).is_file() else presets.named_preset
         base = presets.apply_preset(load(name), base)
@@ -163,7 +163,7 @@ def settings_from(arguments: argparse.Namespace, base: Settings | None = None) -
 
 def context_from(arguments: argparse.Namespace, base: "Context | None" = None) -> "Context":
     """The tracks, bands and genes that the flags name, added to those of `base`."""
-    from cnvviewer.core.review.tracks import Context
+    from cnvviewer.core.results.tracks import Context
 
     files = arguments.track, arguments.mask, arguments.bands, arguments.genes
     context = (base or Context()).with_files(*files)
@@ -175,7 +175,7 @@ def context_from(arguments: argparse.Namespace, base: "Context | None" = None) -
 
 def results_from_workspace(path: Path, arguments: argparse.Namespace) -> Iterator["Result"]:
     """The results that the window showed, unless flags override what was saved."""
-    from cnvviewer.core.review.workspace import workspace_results
+    from cnvviewer.core.saved.workspace import workspace_results
 
     adjust, extend = partial(settings_from, arguments), partial(context_from, arguments)
     return workspace_results(path, adjust=adjust, extend=extend, tell=remark, joint=arguments.joint)

@@ -7,12 +7,12 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from cnvviewer.cli.drawing import add_drawing_arguments, palette_from, prepare, results_from
-from cnvviewer.core.errors import InputError, SettingError
-from cnvviewer.core.writers.atomic import together
+from cnvviewer.core.files.atomic import together
+from cnvviewer.core.model.errors import InputError, SettingError
 
 if TYPE_CHECKING:
-    from cnvviewer.core.edits import Region
-    from cnvviewer.core.result import Result
+    from cnvviewer.core.model.edits import Region
+    from cnvviewer.core.results.result import Result
 
 SUFFIXES = (".png", ".svg", ".pdf")
 

@@ -60,9 +60,10 @@ def read_options(arguments: argparse.Namespace) -> dict[str, Any]:
 def _has_chromosome_23(bands: Path | None) -> bool:
     if not bands:
         return False
-    from cnvviewer.core.genome.own_files import read_bands
+    from cnvviewer.core.results.annotation import own_features
 
-    return bool(len(read_bands(bands).on("23")))
+    features = own_features("bands", bands)
+    return features is not None and len(features.on("23")) > 0
 
 
 def _unit(text: str) -> str:

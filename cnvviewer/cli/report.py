@@ -7,9 +7,9 @@ from pathlib import Path
 
 from cnvviewer.cli.drawing import add_drawing_arguments, palette_from, prepare, results_from
 from cnvviewer.cli.terminal import remark
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.words import numbered
-from cnvviewer.core.writers.atomic import together
+from cnvviewer.core.files.atomic import together
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.words import numbered
 
 SUFFIXES = (".html", ".pdf")
 
@@ -21,6 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     prepare(arguments, SUFFIXES)
+    from cnvviewer.core.pipeline import with_confidence
     from cnvviewer.gui.figures.report import save_report
 
     results = results_from(arguments)
@@ -34,7 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
             label = _label(result.profile.name, taken)
             paths = [path.with_suffix(f".{label}{path.suffix}") for path in paths]
             remark(f"writing {path}" for path in paths)
-        result = result.with_confidence()
+        result = with_confidence(result)
         with together():
             for path in paths:
                 save_report(result, path, palette_from(arguments), arguments.files)

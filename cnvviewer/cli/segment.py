@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 from cnvviewer.cli import options
 from cnvviewer.cli.reading import add_read_arguments, read_options
 from cnvviewer.cli.terminal import remark, shown_progress
-from cnvviewer.core.errors import SettingError
-from cnvviewer.core.job import Job
-from cnvviewer.core.words import counted
+from cnvviewer.core.files.atomic import check_target, together
+from cnvviewer.core.model.errors import SettingError
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.model.words import counted
 from cnvviewer.core.writers import FORMATS, check_output, write_rendered
-from cnvviewer.core.writers.atomic import check_target, together
 
 if TYPE_CHECKING:
-    from cnvviewer.core.cohort.recipe import Outcome, Recipe
+    from cnvviewer.core.batch.recipe import Outcome, Recipe
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -43,8 +43,8 @@ def add_batch_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGr
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from cnvviewer.core.cohort.inputs import find_inputs
-    from cnvviewer.core.cohort.recipe import Recipe
+    from cnvviewer.core.batch.inputs import find_inputs
+    from cnvviewer.core.batch.recipe import Recipe
 
     recipe = Recipe(
         options.settings_from(arguments),
@@ -65,9 +65,9 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _run_files(files: list[Path], recipe: "Recipe", arguments: argparse.Namespace) -> int:
-    from cnvviewer.core.cohort.batch import Batch
-    from cnvviewer.core.cohort.units import plan, work
-    from cnvviewer.core.cohort.workers import open_workers
+    from cnvviewer.core.batch.batch import Batch
+    from cnvviewer.core.batch.units import plan, work
+    from cnvviewer.core.batch.workers import open_workers
 
     with shown_progress() as job:
         units = plan(files, read_options(arguments), job)
@@ -92,7 +92,7 @@ def _run_files(files: list[Path], recipe: "Recipe", arguments: argparse.Namespac
 
 
 def _run_jointly(files: list[Path], recipe: "Recipe", arguments: argparse.Namespace) -> int:
-    from cnvviewer.core.cohort.recipe import analyse, outcome_of
+    from cnvviewer.core.batch.recipe import analyse, outcome_of
 
     if arguments.scheduler:
         raise SettingError("--joint runs on this machine: leave out --scheduler")
@@ -103,14 +103,15 @@ def _run_jointly(files: list[Path], recipe: "Recipe", arguments: argparse.Namesp
 
 
 def _run_workspace(path: Path, recipe: "Recipe", arguments: argparse.Namespace) -> int:
-    from cnvviewer.core.cohort.recipe import outcome_of
-    from cnvviewer.core.review.workspace import shows_confidence
+    from cnvviewer.core.batch.recipe import outcome_of
+    from cnvviewer.core.pipeline import Analysis
+    from cnvviewer.core.saved.workspace import shows_confidence
 
     export = replace(recipe.export, confidence=arguments.confidence or shows_confidence(path))
     recipe, outcomes = replace(recipe, export=export), []
     for result in options.results_from_workspace(path, arguments):
         _check_outputs(arguments, result.input_paths)
-        outcomes.append(outcome_of(result.new_analysis(), result, recipe, Job()))
+        outcomes.append(outcome_of(Analysis.of(result), result, recipe, Job()))
     return _export(outcomes, recipe, arguments)
 
 
@@ -126,8 +127,8 @@ def _check_outputs(arguments: argparse.Namespace, inputs: Iterable[Path]) -> Non
 
 def _export(outcomes: Iterable["Outcome"], recipe: "Recipe", arguments: argparse.Namespace) -> int:
     """Write every sample that succeeded. The status is 1 if any did not."""
-    from cnvviewer.core.cohort.quality import quality_remarks, quality_table
-    from cnvviewer.core.cohort.tables import write_table
+    from cnvviewer.core.batch.quality import quality_remarks, quality_table
+    from cnvviewer.core.writers.tables import write_table
 
     quality = quality_table(outcomes)
     remark(quality_remarks(quality))

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from cnvviewer.core.errors import SettingError
-from cnvviewer.core.writers.atomic import suffix_among
+from cnvviewer.core.files.atomic import suffix_among
+from cnvviewer.core.model.errors import SettingError
 
 _TEXT = (".tsv", ".txt", ".gz")
 _MODEL = ("probes", "seed", "p_r", "p_b", "mu", "sigma", "chromosomes")
@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
         suffix_among(arguments.truth, (".seg", *_TEXT))
         if arguments.truth.resolve() == arguments.output.resolve():
             raise SettingError(f"{arguments.truth} is named by both -o and --truth")
-    from cnvviewer.core.simulate import simulate
+    from cnvviewer.core.genome.simulate import simulate
     from cnvviewer.core.writers.simulation import write_simulation
 
     given = {name: value for name in _MODEL if (value := getattr(arguments, name)) is not None}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import polars as pl
 
-    from cnvviewer.core.job import Job
+    from cnvviewer.core.model.job import Job
 
 # Quick work shows nothing. A log gets a line now and then; a terminal rewrites one line.
 _SECONDS = {"terminal": 0.2, "log": 5.0}
@@ -17,7 +17,7 @@ _SECONDS = {"terminal": 0.2, "log": 5.0}
 
 @contextmanager
 def shown_progress() -> Iterator["Job"]:
-    from cnvviewer.core.job import Job  # it brings numpy, which --help must not wait for
+    from cnvviewer.core.model.job import Job  # it brings numpy, which --help must not wait for
 
     terminal = sys.stderr.isatty()
     pause = _SECONDS["terminal" if terminal else "log"]
@@ -44,7 +44,7 @@ def remark(lines: Iterable[str]) -> None:
 
 def print_table(table: "pl.DataFrame") -> None:
     """In aligned columns, for reading."""
-    from cnvviewer.core.cohort.tables import cell_text
+    from cnvviewer.core.writers.tables import cell_text
 
     columns = [[column.name, *map(cell_text, column)] for column in table]
     widths = [max(map(len, column)) for column in columns]

@@ -1,65 +1,59 @@
-"""Settings in, result out: the one path that the window, the commands and the API all take."""
+"""Settings in, result out: the one runner, which the window, the commands and the API all use."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import cache, partial
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from cnvviewer.core.arrays import Ints
-from cnvviewer.core.edits import Edits
-from cnvviewer.core.job import Job
-from cnvviewer.core.memory import Memory
-from cnvviewer.core.profile import Profile
-from cnvviewer.core.result import Result
-from cnvviewer.core.review.tracks import Context
+from cnvviewer.core import writers
+from cnvviewer.core.genome.simulate import simulate
+from cnvviewer.core.model.arrays import Ints
+from cnvviewer.core.model.edits import Edits
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.model.settings import Settings
+from cnvviewer.core.results.notes import Note
+from cnvviewer.core.results.result import Result
+from cnvviewer.core.results.tracks import Context
 from cnvviewer.core.segmentation import bootstrap
-from cnvviewer.core.segmentation.alleles import allele_source
-from cnvviewer.core.segmentation.baseline import Baselines
 from cnvviewer.core.segmentation.calls import describe
-from cnvviewer.core.segmentation.cells import Cells
-from cnvviewer.core.segmentation.constraints import Shifts
-from cnvviewer.core.segmentation.counts import count_source
-from cnvviewer.core.segmentation.fit import Fit, Problem
-from cnvviewer.core.segmentation.joint import Joint, JointSource
-from cnvviewer.core.segmentation.quality import Quality, assess
-from cnvviewer.core.segmentation.selection import ScoreMap, Scorer
-from cnvviewer.core.segmentation.signal import log_ratio_signal
-from cnvviewer.core.segmentation.sites import check_combinable
-from cnvviewer.core.segmentation.source import Source
-from cnvviewer.core.segmentation.survey import Survey, survey
-from cnvviewer.core.settings import Settings
-from cnvviewer.core.simulate import simulate
+from cnvviewer.core.segmentation.fitter import Fitter
+from cnvviewer.core.segmentation.noise.baseline import Baselines
+from cnvviewer.core.segmentation.noise.quality import Quality
+from cnvviewer.core.segmentation.segments import Confidence
+from cnvviewer.core.segmentation.selection import ScoreMap
 
-_NO_EDITS = Edits()
+if TYPE_CHECKING:
+    import polars as pl
+
+AnyResult = TypeVar("AnyResult", bound=Result)
+_NO_EDITS, _NO_CONTEXT = Edits(), Context()
 _FILES = ("track", "mask", "bands", "genes")
-# Each returns a Source if the sample has its kind of evidence. The first to do so is used.
-_SOURCES = (count_source, allele_source)
 
 
-def segment(profile: Profile, edits: Edits = _NO_EDITS, **flags: Any) -> Result:
-    """Segment a profile. Settings that are left out are chosen.
+@dataclass(frozen=True, eq=False)
+class AnalysisResult(Result):
+    """A result with the methods that the manual shows."""
 
-    The keywords are the fields of Settings, and the files `track`, `mask`, `bands` and `genes`.
-    """
-    return _results([Analysis(profile)], edits, flags)[0]
+    def with_confidence(self) -> Self:
+        """This result with the support and the intervals of its calls."""
+        return with_confidence(self)
 
+    def table(
+        self, columns: Iterable[str] | None = None, rows: Ints | None = None
+    ) -> "pl.DataFrame":
+        """The segment table, or some of its columns and rows. Positions are 1-based, inclusive."""
+        from cnvviewer.core.results.table import segment_table  # polars is slow to import
 
-def segment_jointly(
-    profiles: Sequence[Profile], edits: Edits = _NO_EDITS, **flags: Any
-) -> list[Result]:
-    """Segment samples with shared breaks. Each result has its own sample's means and calls."""
-    return _results(Analysis.jointly(profiles), edits, flags)
+        return segment_table(self, columns, rows)
 
-
-def _results(analyses: Sequence["Analysis"], edits: Edits, flags: dict[str, Any]) -> list[Result]:
-    files = {name: flags.pop(name) for name in _FILES if name in flags}
-    settings, context = Settings(**flags), Context().with_files(**files)
-    results = []
-    for analysis in analyses:
-        analysis.profile.source.refuse_segments()
-        result = analysis.run(settings, context.masking(edits, analysis.profile.chromosomes))
-        results.append(replace(result, context=context))
-    return results
+    def write(
+        self, path: str | Path, chromosome_style: str = "input", track_line: bool = False
+    ) -> None:
+        """Export in the format that the suffix names."""
+        options = writers.ExportOptions(chromosome_style, track_line, self.confidence is not None)
+        export([self], path, options)
 
 
 class Analysis:
@@ -75,117 +69,138 @@ class Analysis:
                 "cnvviewer.read(path) gives a list of them, one a sample"
             )
         self.profile = profile
-        self.group: tuple[Profile, ...] = ()
-        self._own = self._shared = Memory()
+        self._fitter = Fitter(profile)
 
     @classmethod
     def jointly(cls, profiles: Sequence[Profile]) -> list["Analysis"]:
         """One for each sample, which find the same breaks given the same settings and edits."""
-        check_combinable(profiles)
         analyses = [cls(profile) for profile in profiles]
-        for analysis in analyses if len(analyses) > 1 else ():
-            analysis.group, analysis._shared = tuple(profiles), analyses[0]._shared
+        Fitter.join([analysis._fitter for analysis in analyses])
         return analyses
+
+    @classmethod
+    def of(cls, result: Result) -> "Analysis":
+        """A new one like that which gave the result: joint, if the result is."""
+        group = result.group or (result.profile,)
+        return cls.jointly(group)[group.index(result.profile)]
 
     def run(
         self,
         settings: Settings,
         edits: Edits = _NO_EDITS,
         job: Job | None = None,
+        context: Context = _NO_CONTEXT,
+        notes: tuple[Note, ...] = (),
+    ) -> AnalysisResult:
+        """The final result: what the window shows and every export holds."""
+        result = self.draft(settings, edits, job, context, notes)
+        # The support filter decides which calls there are, so it cannot be filled in later.
+        return self.with_confidence(result, job) if settings.min_support > 0 else result
+
+    def draft(
+        self,
+        settings: Settings,
+        edits: Edits = _NO_EDITS,
+        job: Job | None = None,
+        context: Context = _NO_CONTEXT,
+        notes: tuple[Note, ...] = (),
         chromosome: int | None = None,
-    ) -> Result:
-        """Segment the genome, or only the chromosome with the given index."""
-        job = job or Job()
-        fit = self._fit(self._with_prior(settings, job), edits, None, job)
-        segments = describe(fit, *self._segment(fit, job, chromosome))[0]
-        mu, sigma = fit.source.mu_and_sigma(settings)
-        used = replace(fit.settings, mu=mu, sigma=sigma)
-        estimated = tuple(name for name in ("mu", "sigma") if getattr(settings, name) is None)
-        return Result(self.profile, used, edits, segments, group=self.group, estimated=estimated)
-
-    def score_map(self, settings: Settings, job: Job | None = None) -> ScoreMap:
-        job = job or Job()
-        return Scorer(self._source(settings, job), settings, job).score_map()
-
-    def baselines(self, settings: Settings, job: Job | None = None) -> Baselines:
-        return self._source(settings, job or Job()).baselines
-
-    def quality(self, job: Job | None = None) -> Quality:
-        """Of the log ratios, whatever the settings."""
-        return self._own.recall(
-            "quality", None, lambda: assess(self.profile, self._survey(Settings(), job or Job()))
+    ) -> AnalysisResult:
+        """A result for a moving slider: with no support filter, and of one chromosome if given."""
+        job, edits = job or Job(), context.masking(edits, self.profile.chromosomes)
+        fit = self._fitter.fit(settings.fit, settings.facts, edits, job)
+        cells, merged_breaks = self._fitter.segment(fit, job, chromosome)
+        segments = describe(fit, cells, merged_breaks, settings.min_amplitude)[0]
+        mu, sigma = fit.evidence.mu_and_sigma(fit.settings)
+        used = replace(settings, p_r=fit.settings.p_r, p_b=fit.settings.p_b, mu=mu, sigma=sigma)
+        group = self._fitter.group
+        return AnalysisResult(
+            self.profile, settings, used, edits, segments, None, notes, context, group
         )
+
+    def with_confidence(self, result: AnyResult, job: Job | None = None) -> AnyResult:
+        if result.confidence is not None:
+            return result
+        return replace(result, confidence=self.confidence(result, job))
 
     def confidence(
         self, result: Result, job: Job | None = None, replicates: int = 100
-    ) -> bootstrap.Confidence:
-        job = job or Job()
-        # In a group, a sample's own estimate is not the same as that value given for all.
-        estimated: dict[str, Any] = dict.fromkeys(result.estimated)
-        fit = self._fit(replace(result.settings, **estimated), result.edits, None, job)
-        return bootstrap.confidence(fit, *self._segment(fit, job), replicates, job)
+    ) -> Confidence:
+        job, used = job or Job(), result.settings
+        # In a group, a sample's own estimate of μ is not the same as that value given for all.
+        settings = result.requested.fit._replace(p_r=used.p_r, p_b=used.p_b)
+        fit = self._fitter.fit(settings, used.facts, result.edits, job)
+        found = self._fitter.segment(fit, job)
+        return bootstrap.confidence(fit, *found, used.min_amplitude, replicates, job)
 
-    def _with_prior(self, settings: Settings, job: Job) -> Settings:
-        if settings.p_r is not None and settings.p_b is not None:
-            return settings
-        source = self._source(settings, job)
+    def score_map(self, result: Result, job: Job | None = None) -> ScoreMap:
+        """The scores from which Auto chooses p_r and p_b, at the result's other settings."""
+        return self._fitter.score_map(result.requested.fit, result.edits.masked, job or Job())
 
-        def solve(chosen: Settings) -> Cells:
-            return self._segment(self._fit(chosen, _NO_EDITS, (), job), job)[0]
+    def baselines(self, result: Result, job: Job | None = None) -> Baselines:
+        settings, masked = result.requested.fit, result.edits.masked
+        return self._fitter.evidence(settings, masked, job or Job()).baselines
 
-        return self._shared.recall(
-            "choice", (source.survey, settings), lambda: Scorer(source, settings, job).choose(solve)
-        )
+    def other_baselines(self, result: Result, job: Job | None = None) -> list[float]:
+        """The levels besides an automatic μ that could be the regular one, best first."""
+        if result.requested.mu is not None or result.group:
+            return []
+        return [round(peak, 3) + 0.0 for peak in self.baselines(result, job).peaks[1:]]
 
-    def _fit(self, settings: Settings, edits: Edits, shifts: Shifts | None, job: Job) -> Fit:
-        """With `shifts` of None, X and Y are judged as the sexes imply."""
-        source = self._source(settings, job)
-        shifts = source.shifts(settings) if shifts is None else shifts
-        problem = self._shared.recall(
-            "constrained problem" if edits or shifts else "free problem",
-            (source.survey, edits, shifts),
-            lambda: Problem(source, edits, shifts),
-        )
-        return Fit(source, problem, settings)
-
-    def _segment(self, fit: Fit, job: Job, chromosome: int | None = None) -> tuple[Cells, Ints]:
-        """Auto's check, the run, its confidence and every sample of a group want the same."""
-        # Each sample of a group numbers its own chromosomes.
-        key = fit.problem, fit.settings, None if chromosome is None else (self.profile, chromosome)
-        return self._shared.recall("segments", key, lambda: fit.segment(job, chromosome))
-
-    def _survey(self, settings: Settings, job: Job) -> Survey:
-        return self._own.recall(
-            "survey", _preparation(settings), lambda: _survey_of(self.profile, settings, job)
-        )
-
-    def _source(self, settings: Settings, job: Job) -> Source:
-        key = _preparation(settings), settings.use_baf, settings.use_counts
-        return self._own.recall("source", key, lambda: self._make_source(settings, job))
-
-    def _make_source(self, settings: Settings, job: Job) -> Source:
-        profile = self.profile
-        if self.group:
-            joint = self._shared.recall(
-                "joint", _preparation(settings), lambda: _joint_of(self.group, settings, job)
-            )
-            return JointSource(joint, self.group.index(profile))
-        own = partial(self._survey, settings, job)
-        offered = (offer(profile, own, settings, job) for offer in _SOURCES)
-        return next(filter(None, offered), None) or Source(profile, own())
+    def quality(self, job: Job | None = None) -> Quality:
+        """Of the log ratios, whatever the settings."""
+        return self._fitter.quality(job or Job())
 
 
-def _preparation(settings: Settings) -> tuple[bool, int, int]:
-    """The settings that a survey depends on."""
-    return settings.keep_outliers, settings.cell_probes, settings.cell_width
+def segment(profile: Profile, edits: Edits = _NO_EDITS, **flags: Any) -> AnalysisResult:
+    """Segment a profile. Settings that are left out are chosen.
+
+    The keywords are the fields of Settings, and the files `track`, `mask`, `bands` and `genes`.
+    """
+    return segment_jointly([profile], edits, **flags)[0]
 
 
-def _survey_of(profile: Profile, settings: Settings, job: Job) -> Survey:
-    return survey(log_ratio_signal(profile, settings), job)
+def segment_jointly(
+    profiles: Sequence[Profile], edits: Edits = _NO_EDITS, **flags: Any
+) -> list[AnalysisResult]:
+    """Segment samples with shared breaks. Each result has its own sample's means and calls."""
+    analyses = Analysis.jointly(profiles)
+    files = {name: flags.pop(name) for name in _FILES if name in flags}
+    settings, context = Settings(**flags), Context().with_files(**files)
+    for profile in profiles:
+        profile.source.refuse_segments()
+    return [analysis.run(settings, edits, context=context) for analysis in analyses]
 
 
-def _joint_of(profiles: Sequence[Profile], settings: Settings, job: Job) -> Joint:
-    return Joint([Source(p, _survey_of(p, settings, job)) for p in profiles], settings, job)
+def analyses_of(
+    profiles: Iterable[Profile], groups: Mapping[Profile, tuple[Profile, ...]]
+) -> Iterator[Analysis]:
+    """One for each profile. What a group has in common is prepared once."""
+    waiting: dict[Profile, Analysis] = {}
+    for profile in profiles:
+        if profile not in waiting:
+            group = groups.get(profile, (profile,))
+            waiting.update(zip(group, Analysis.jointly(group), strict=True))
+        yield waiting.pop(profile)
+
+
+def with_confidence(result: AnyResult) -> AnyResult:
+    """The result with the support and intervals of its calls, where its Analysis is gone."""
+    return result if result.confidence else Analysis.of(result).with_confidence(result)
+
+
+def export(
+    results: Iterable[Result],
+    path: str | Path,
+    options: writers.ExportOptions | None = None,
+    inputs: Iterable[str | Path] = (),
+) -> None:
+    """Write all the results to one file, never over their sources or the further `inputs`."""
+    options = options or writers.ExportOptions()
+    if writers.wants_confidence(path, options):
+        results = map(with_confidence, results)
+    pieces = (writers.render(result, path, options) for result in results)
+    writers.write_rendered(pieces, path, options, inputs)
 
 
 @cache

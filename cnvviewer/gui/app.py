@@ -9,7 +9,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from cnvviewer import __version__
-from cnvviewer.core.errors import InputError
+from cnvviewer.core.model.errors import InputError
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -30,7 +30,8 @@ def start() -> "QApplication":
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         raise InputError(f"the window cannot start: {error}\n{_LIBRARIES}") from error
-    from cnvviewer.gui import crash, preferences, theme
+    from cnvviewer.gui import crash
+    from cnvviewer.gui.toolkit import preferences, theme
 
     application = QApplication.instance() or _create()
     assert isinstance(application, QApplication)
@@ -53,7 +54,7 @@ def start() -> "QApplication":
 
 def run(application: "QApplication", window: "MainWindow") -> int:
     """Until the last window closes. Work that Ctrl+C cuts off is recovered at the next start."""
-    from cnvviewer.gui import tasks
+    from cnvviewer.gui.toolkit import tasks
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     status = application.exec()

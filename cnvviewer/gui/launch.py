@@ -8,10 +8,10 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from cnvviewer.core.review.tracks import Context
-from cnvviewer.core.settings import Settings
-from cnvviewer.gui import loading
-from cnvviewer.gui.tasks import Task
+from cnvviewer.core.model.settings import Settings
+from cnvviewer.core.results.tracks import Context
+from cnvviewer.gui.commands import loading
+from cnvviewer.gui.toolkit.tasks import Task
 from cnvviewer.gui.window import MainWindow
 
 
@@ -40,8 +40,8 @@ def launch(wanted: Launch) -> MainWindow:
 
 
 def _open(window: MainWindow, wanted: Launch) -> None:
-    opening, workspace = window.opening, window.workspace
-    before = workspace.document
+    opening, state = window.opening, window.state
+    before = state.document
     opening.settings = wanted.adjust(Settings())
     if wanted.demo:
         opening.open_demo()
@@ -49,27 +49,26 @@ def _open(window: MainWindow, wanted: Launch) -> None:
     def opened() -> None:
         if wanted.files or wanted.demo:  # the flags, a build above all, were about these alone
             opening.settings = Settings()
-        base = workspace.document.context
+        base = state.document.context
         opening.start("Opening…", lambda job: wanted.extend(base), apply).failed.connect(
             opening.warn
         )
 
     def apply(context: Context) -> None:
         """A workspace brings its own settings, which the flags override."""
-        document = workspace.document
+        document = state.document
         samples = tuple(
             sample
-            if sample in before.samples or wanted.adjust(sample.wanted) == sample.wanted
-            else sample.with_settings(wanted.adjust(sample.wanted))
+            if sample in before.samples
+            or wanted.adjust(sample.case.settings) == sample.case.settings
+            else sample.with_settings(wanted.adjust(sample.case.settings))
             for sample in document.samples
         )
         if (samples, context) != (document.samples, document.context):
-            workspace.commit(
-                "Command-Line Flags", replace(document, samples=samples, context=context)
-            )
+            state.commit("Command-Line Flags", replace(document, samples=samples, context=context))
         new = [sample.profile for sample in samples if not before.find(sample.profile)]
         if wanted.joint and len(new) > 1:
-            workspace.choose(new[0])
+            state.choose(new[0])
             window.joining.join(new)
 
     opening.open_paths(wanted.files, wanted.options, opened)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QToolBar, QWidget
 
 from cnvviewer.gui.commands.context import BUILD_CHOICES
-from cnvviewer.gui.widgets import choice
+from cnvviewer.gui.toolkit.widgets import choice
 
 if TYPE_CHECKING:
     from cnvviewer.gui.window import MainWindow
@@ -27,7 +27,7 @@ def _menu(parent: QWidget, title: str, *groups: Group) -> QMenu:
 
 def fill_menu_bar(window: "MainWindow") -> None:
     files, saving, export, edit = window.opening, window.saving, window.exporting, window.editing
-    go, tune, context, look = window.going, window.tuning, window.context, window.appearance
+    go, tune, context, look = window.navigation, window.tuning, window.context, window.appearance
     menus: dict[str, list[Group]] = {
         "&File": [
             (files.open, files.recent, files.demo, files.reimport, files.close),
@@ -74,7 +74,7 @@ def fill_menu_bar(window: "MainWindow") -> None:
 
 
 def context_menu(window: "MainWindow") -> QMenu:
-    edit, go = window.editing, window.going
+    edit, go = window.editing, window.navigation
     return _menu(
         window,
         "",
@@ -86,7 +86,7 @@ def context_menu(window: "MainWindow") -> QMenu:
 
 
 def tool_bar(window: "MainWindow") -> QToolBar:
-    go, bar = window.going, QToolBar("Tools", window, movable=False, iconSize=QSize(19, 19))
+    go, bar = window.navigation, QToolBar("Tools", window, movable=False, iconSize=QSize(19, 19))
     bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
     bar.addActions([window.opening.open, window.editing.undo, window.editing.redo])
     bar.addSeparator()
@@ -118,7 +118,7 @@ def _build_box(window: "MainWindow") -> QWidget:
     box.setMinimumContentsLength(17)
     box.setObjectName("build")
     # The arrow keys are for the plot; here they would change the build unnoticed.
-    box.activated.connect(lambda: window.bench.plot.setFocus())
+    box.activated.connect(lambda: window.sample_view.plot.setFocus())
     box.setAccessibleName("Genome build")
     box.setToolTip("Choose the build that the positions refer to, to see bands and genes")
 
@@ -128,5 +128,5 @@ def _build_box(window: "MainWindow") -> QWidget:
             box.addItem(build, build)
         box.setCurrentIndex(box.findData(build) if build else 0)
 
-    window.workspace.changed.connect(refresh)
+    window.state.changed.connect(refresh)
     return box

@@ -6,17 +6,16 @@ from PySide6.QtCore import QByteArray, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from cnvviewer.gui import menus, preferences
-from cnvviewer.gui.bench import Bench
+from cnvviewer.gui import menus
 from cnvviewer.gui.commands.appearance import Appearance
 from cnvviewer.gui.commands.base import Commands
 from cnvviewer.gui.commands.cohort import CohortCommands
 from cnvviewer.gui.commands.context import ContextCommands
 from cnvviewer.gui.commands.editing import Editing
 from cnvviewer.gui.commands.exporting import Exporting
-from cnvviewer.gui.commands.going import Going
 from cnvviewer.gui.commands.help import Help
 from cnvviewer.gui.commands.joining import Joining
+from cnvviewer.gui.commands.navigation import Navigation
 from cnvviewer.gui.commands.opening import Opening
 from cnvviewer.gui.commands.saving import Saving
 from cnvviewer.gui.commands.tuning import Tuning
@@ -24,21 +23,26 @@ from cnvviewer.gui.panels.locus_box import LocusBox
 from cnvviewer.gui.panels.notice import NoticeBar
 from cnvviewer.gui.panels.status import StatusBar
 from cnvviewer.gui.panels.welcome import Welcome
-from cnvviewer.gui.widgets import Throttle, column, holder
-from cnvviewer.gui.workspace import Workspace
+from cnvviewer.gui.sample_view import SampleView
+from cnvviewer.gui.state.window_state import WindowState
+from cnvviewer.gui.toolkit import preferences
+from cnvviewer.gui.toolkit.widgets import Throttle, column, holder
 
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.workspace = Workspace(self)
-        self.status, self.notices = StatusBar(self.workspace), NoticeBar()
-        self.locus = LocusBox(self.workspace)
+        self.state = WindowState(self)
+        self.status, self.notices = StatusBar(self.state), NoticeBar()
+        self.locus = LocusBox(self.state)
         self.opening, self.saving, self.exporting = Opening(self), Saving(self), Exporting(self)
-        self.editing, self.going, self.tuning = Editing(self), Going(self), Tuning(self)
+        self.editing, self.navigation, self.tuning = Editing(self), Navigation(self), Tuning(self)
         self.context, self.appearance = ContextCommands(self), Appearance(self)
         self.joining, self.cohort, self.help = Joining(self), CohortCommands(self), Help(self)
-        self.welcome, self.bench = Welcome(self.opening.open, self.opening.demo), Bench(self)
+        self.welcome, self.sample_view = (
+            Welcome(self.opening.open, self.opening.demo),
+            SampleView(self),
+        )
         self._closed = False
         self._lay_out()
         self._connect()
@@ -47,12 +51,12 @@ class MainWindow(QMainWindow):
             commands.refresh()
         self._show_page()
         # A first painting loads fonts and styles; get that over with before a sample waits for it.
-        QTimer.singleShot(0, self, self.bench.widget.grab)
+        QTimer.singleShot(0, self, self.sample_view.widget.grab)
 
     def _lay_out(self) -> None:
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
-        self._pages.addWidget(self.bench.widget)
+        self._pages.addWidget(self.sample_view.widget)
         layout = column(self.notices, self._pages, spacing=0)
         layout.setStretchFactor(self._pages, 1)
         self.setCentralWidget(holder(layout))
@@ -65,25 +69,25 @@ class MainWindow(QMainWindow):
             self.resize(self.screen().availableSize().boundedTo(QSize(1500, 900)))
 
     def _connect(self) -> None:
-        plot, table = self.bench.plot, self.bench.table.view
-        plot.addActions(self.going.pans)
+        plot, table = self.sample_view.plot, self.sample_view.table.view
+        plot.addActions(self.navigation.pans)
         for source, origin in ((plot, plot.viewport()), (table, table.viewport())):
             source.customContextMenuRequested.connect(
                 lambda point, origin=origin: self.context_menu.popup(origin.mapToGlobal(point))
             )
         self.welcome.chosen.connect(self.opening.open_paths)
-        self.workspace.warned.connect(self.notices.add)
-        self.workspace.withdrawn.connect(self.notices.withdraw)
-        self.workspace.changed.connect(self._show_page)
+        self.state.warned.connect(self.notices.add)
+        self.state.withdrawn.connect(self.notices.withdraw)
+        self.state.changed.connect(self._show_page)
         # Later, since the list of completions takes the focus back as it closes.
-        self.workspace.navigator.arrived.connect(Throttle(self, 0, plot.setFocus).request)
+        self.state.navigator.arrived.connect(Throttle(self, 0, plot.setFocus).request)
 
     def _show_page(self) -> None:
-        page = self.bench.widget if self.workspace.sample else self.welcome
+        page = self.sample_view.widget if self.state.sample else self.welcome
         self._tools.setVisible(page is not self.welcome)
         if page is not self._pages.currentWidget():
             self._pages.setCurrentWidget(page)
-            self.bench.plot.setFocus()
+            self.sample_view.plot.setFocus()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -97,8 +101,8 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._closed:
             return
-        if self.exporting.running or self.workspace.waiting:
-            self.workspace.said.emit("The window will close when the export is written.")
+        if self.exporting.running or self.state.waiting:
+            self.state.said.emit("The window will close when the export is written.")
             QTimer.singleShot(100, self, self.close)
             event.ignore()
         elif self.saving.may_discard():
@@ -116,4 +120,4 @@ class MainWindow(QMainWindow):
         self.status.cancel_tasks()
         self.cohort.close()
         self.saving.close()
-        self.workspace.close()
+        self.state.close()

@@ -12,10 +12,10 @@ import pytest
 
 import cnvviewer
 from cnvviewer.cli.main import main
-from cnvviewer.core.cohort import workers
-from cnvviewer.core.review.case import Case
-from cnvviewer.core.review.presets import save_preset
-from cnvviewer.core.review.workspace import Workspace, save_workspace
+from cnvviewer.core.batch import workers
+from cnvviewer.core.saved.case import Case
+from cnvviewer.core.saved.presets import save_preset
+from cnvviewer.core.saved.workspace import Workspace, save_workspace
 from tests.core.cohort.made_up import write_array, write_arrays
 
 SUFFIXES = (".bed", ".seg", ".tsv", ".vcf")
@@ -179,7 +179,7 @@ def test_bad_usage(arrays, monkeypatch, words):
 
 def test_a_scheduler_that_does_not_answer_gets_a_message(arrays, tmp_path, capsys, monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("cnvviewer.core.cohort.workers._CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("cnvviewer.core.batch.workers._CONNECT_SECONDS", 0.3)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         for address in (f"tcp://127.0.0.1:{deaf.getsockname()[1]}", "nonsense://"):

@@ -10,11 +10,11 @@ import pytest
 
 import cnvviewer
 from cnvviewer.cli.main import main
-from cnvviewer.core import writers
-from cnvviewer.core.review.case import Case
-from cnvviewer.core.review.groups import joined
-from cnvviewer.core.review.methods import methods
-from cnvviewer.core.review.workspace import Workspace, save_workspace
+from cnvviewer.core.pipeline import export
+from cnvviewer.core.saved.case import Case
+from cnvviewer.core.saved.groups import joined
+from cnvviewer.core.saved.workspace import Workspace, save_workspace
+from cnvviewer.core.writers.methods import methods
 from tests import cases
 
 
@@ -52,7 +52,7 @@ def test_joint_samples_share_breaks_but_not_calls(biopsies, tmp_path):
 @pytest.mark.parametrize("suffix", [".bed", ".seg", ".vcf", ".iscn"])
 def test_flags_workspace_and_api_give_the_same_bytes(biopsies, tmp_path, suffix):
     profiles, outs = cnvviewer.read(biopsies), [tmp_path / f"{n}{suffix}" for n in range(4)]
-    writers.write(cnvviewer.segment_jointly(profiles, build="GRCh38"), outs[0])
+    export(cnvviewer.segment_jointly(profiles, build="GRCh38"), outs[0])
     apart = [Case.of(profile, cnvviewer.Settings(build="GRCh38")) for profile in profiles]
     save_workspace(Workspace(tuple(apart)), tmp_path / "apart.cnvw")
     save_workspace(Workspace(tuple(joined(profiles, apart))), tmp_path / "joint.cnvw")

@@ -3,7 +3,7 @@ import pytest
 
 import cnvviewer
 from cnvviewer.cli.main import main
-from cnvviewer.core.simulate import demo, simulate
+from cnvviewer.core.genome.simulate import demo, simulate
 
 
 def test_the_simulation_follows_its_parameters():

@@ -3,9 +3,9 @@ import threading
 
 import pytest
 
-from benchmarks.driver import Driver, write_table
-from cnvviewer.core.simulate import demo
-from cnvviewer.gui import tasks, theme
+from cnvviewer.core.genome.simulate import demo
+from cnvviewer.gui.toolkit import tasks, theme
+from tests.driver import Driver, write_table
 
 
 @pytest.fixture(autouse=True)
@@ -50,5 +50,5 @@ def tumour_file(tmp_path):
 def tumour(user, tumour_file):
     """The driver of a window that has the tumour open."""
     user.open(tumour_file)
-    assert user.workspace.result, user.window.notices.messages
+    assert user.state.result, user.window.notices.messages
     return user

@@ -3,8 +3,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from benchmarks.driver import LEFT
-from cnvviewer.core.profile import Profile
+from cnvviewer.core.model.profile import Profile
+from tests.driver import LEFT
 
 SHIFT, ALT = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.AltModifier
 
@@ -26,7 +26,7 @@ def click(user, base):
 
 
 def firsts(user):
-    return user.workspace.result.segments.first.tolist()
+    return user.state.result.segments.first.tolist()
 
 
 def test_an_added_break_survives_sliders_and_auto_and_can_be_undone(editor):
@@ -35,7 +35,7 @@ def test_an_added_break_survives_sliders_and_auto_and_can_be_undone(editor):
     assert firsts(editor) == [0, 200, 400, 600]
     editor.type(editor.control("p_b").field, "1e-30")
     editor.menu("Tune > Auto")
-    assert firsts(editor) == [0, 200, 400, 600] and editor.workspace.result.segments.edited[1]
+    assert firsts(editor) == [0, 200, 400, 600] and editor.state.result.segments.edited[1]
     for _ in range(3):
         editor.menu("Edit > Undo")
     assert firsts(editor) == [0, 400, 600]
@@ -69,27 +69,27 @@ def test_a_removed_break_stays_away(editor):
 
 def test_a_call_is_forced_to_regular_and_released(editor):
     editor.press(Qt.Key.Key_R)
-    assert not len(editor.workspace.result.call_rows)
+    assert not len(editor.state.result.call_rows)
     editor.press(Qt.Key.Key_Delete)
-    assert editor.workspace.result.call_rows.tolist() == [1]
+    assert editor.state.result.call_rows.tolist() == [1]
 
 
 def test_a_marked_region_is_masked(editor):
     editor.drag(editor.point("1", 380_000), editor.point("1", 620_000), SHIFT)
     assert editor.navigator.marked.start == pytest.approx(380_000, abs=2000)
     editor.menu("Edit > Mask")
-    assert not len(editor.workspace.result.call_rows)
+    assert not len(editor.state.result.call_rows)
 
 
 def test_a_mask_file_takes_its_probes_out_until_it_is_only_a_track(editor, tmp_path):
     (tmp_path / "common.bed").write_text("chr1\t390000\t610000\tknown\n")
     editor.menu("Genome > Add Regions to Mask", tmp_path / "common.bed")
-    assert not len(editor.workspace.result.call_rows)
+    assert not len(editor.state.result.call_rows)
     editor.menu("Genome > Use as Mask > common.bed")
-    assert editor.workspace.result.call_rows.tolist() == [1]
-    assert "known" in editor.workspace.result.table(["overlap"])["overlap"][1]
+    assert editor.state.result.call_rows.tolist() == [1]
+    assert "known" in editor.state.result.table(["overlap"])["overlap"][1]
     editor.menu("Genome > Remove Track > common.bed")
-    assert not editor.workspace.result.tracks
+    assert not editor.state.result.tracks
 
 
 def test_tab_and_enter_save_a_note(editor):
@@ -100,7 +100,7 @@ def test_tab_and_enter_save_a_note(editor):
         dialog.focusWidget().click()
 
     editor.menu("Edit > Class and Note", type_note)
-    assert [note.text for note in editor.workspace.sample.case.notes] == ["kept"]
+    assert [note.text for note in editor.state.sample.case.notes] == ["kept"]
 
 
 def test_a_complaint_about_a_locus_goes_with_the_next_one(editor):
@@ -116,8 +116,8 @@ def test_a_format_that_is_not_offered_is_refused(editor, tmp_path):
 
 
 def test_an_export_does_nothing_once_the_sample_is_closed_during_a_drag(editor):
-    editor.workspace.hold()
+    editor.state.hold()
     editor.window.opening.close.trigger()
     editor.window.exporting.calls.trigger()
-    editor.workspace.release()
-    assert editor.workspace.sample is None and not editor.asked
+    editor.state.release()
+    assert editor.state.sample is None and not editor.asked

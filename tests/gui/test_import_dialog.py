@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 
 from cnvviewer.core.readers import NeedsAnswer, answers, read
 from cnvviewer.core.readers.answers import remembered_options
-from cnvviewer.gui import dialogs, tasks
-from cnvviewer.gui.import_dialog import ImportDialog
+from cnvviewer.gui.panels.import_dialog import ImportDialog
+from cnvviewer.gui.toolkit import dialogs, tasks
 
 VALUES = np.random.default_rng(0).normal(0, 0.3, 200).round(3)
 

@@ -8,13 +8,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
 
 import cnvviewer
-from benchmarks.driver import write_table
-from cnvviewer.core.simulate import simulate
-from cnvviewer.gui import theme
-from cnvviewer.gui.palette import LIGHT
+from cnvviewer.core.genome.simulate import simulate
+from cnvviewer.gui.toolkit import theme
+from cnvviewer.gui.toolkit.palette import LIGHT
 from cnvviewer.gui.tracks.genes import GeneTrack
 from cnvviewer.gui.tracks.ideogram import IdeogramTrack
 from cnvviewer.gui.tracks.user import UserTrack
+from tests.driver import write_table
 
 
 @pytest.fixture(params=["simulated", "real"])
@@ -53,24 +53,24 @@ def pixels_of(image, colour):
 def test_a_constitutional_case(user, constitutional, tmp_path):
     path, name = constitutional
     user.open(path)
-    samples = user.bench.samples.list
+    samples = user.sample_view.samples.list
     samples.setCurrentItem(samples.findItems(name, Qt.MatchFlag.MatchExactly)[0])
     user.settle()
     visited = []
     for key in (Qt.Key.Key_F, Qt.Key.Key_F, Qt.Key.Key_B, Qt.Key.Key_F):
         user.press(key)
-        call = user.workspace.result.calls[user.navigator.row]
+        call = user.state.result.calls[user.navigator.row]
         visited.append((user.navigator.view.chromosome.removeprefix("chr"), call))
     assert visited == [("10", 1), ("11", -1)] * 2
     user.answers.append(write_note)
     user.press(Qt.Key.Key_N)
-    model = user.bench.table.model
+    model = user.sample_view.table.model
     column = [column.name for column in model.columns].index("class")
     assert model.data(model.index(user.navigator.row, column)) == "pathogenic"
 
     user.menu("File > Export Calls", tmp_path / "calls")
     lines = (tmp_path / "calls.bed").read_text().splitlines()
-    regions = map(user.workspace.result.region, user.workspace.result.call_rows)
+    regions = map(user.state.result.region, user.state.result.call_rows)
     assert sorted(line.split("\t")[:3] for line in lines if line[0] != "#") == sorted(
         [region.chromosome, str(region.start), str(region.end)] for region in regions
     )
@@ -90,23 +90,23 @@ def test_a_tumour_is_found_as_it_was_left(user, new_user, cancer, tmp_path):
     assert user.tracks(GeneTrack) and user.tracks(IdeogramTrack)
     user.go("chr1:30,000,000")
     user.menu("Tune > Recentre On > The Selected Segment")
-    mu = user.workspace.result.settings.mu
-    assert mu == pytest.approx(user.workspace.result.segments.mean[user.navigator.row], abs=0.02)
+    mu = user.state.result.settings.mu
+    assert mu == pytest.approx(user.state.result.segments.mean[user.navigator.row], abs=0.02)
     user.go("10q23")
     user.press(Qt.Key.Key_A)
     user.press(Qt.Key.Key_Left, Qt.KeyboardModifier.AltModifier)
-    _, position = user.workspace.result.edits.breaks[0]
+    _, position = user.state.result.edits.breaks[0]
     user.type(user.control("p_b").field, "1e-7")
-    result = user.workspace.result
+    result = user.state.result
     assert position in result.profile.start[result.segments.first]
     user.menu("File > Quit", "Save", tmp_path / "case.cnvw")
     assert not user.window.isVisible()
 
     later = new_user()
     later.open(tmp_path / "case.cnvw")
-    assert later.workspace.result.table().equals(result.table())
-    assert later.workspace.sample.wanted == user.workspace.sample.wanted
-    assert later.navigator.state() == user.navigator.state()
+    assert later.state.result.table().equals(result.table())
+    assert later.state.sample.case.settings == user.state.sample.case.settings
+    assert later.navigator.saved_view() == user.navigator.saved_view()
     chips = [later.control(name).chip.text() for name in ("p_r", "p_b", "mu", "sigma")]
     assert chips == ["auto", "by hand", "by hand", "auto"]
     assert not later.window.isWindowModified()

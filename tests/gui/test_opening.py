@@ -4,25 +4,26 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from benchmarks.driver import wait_until, write_table
-from cnvviewer.core.profile import Profile
-from cnvviewer.core.simulate import simulate
-from cnvviewer.gui import loading, preferences
+from cnvviewer.core.genome.simulate import simulate
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.gui.commands import loading
+from cnvviewer.gui.toolkit import preferences
 from cnvviewer.gui.tracks.baf import BafTrack
 from cnvviewer.gui.tracks.genes import GeneTrack
 from cnvviewer.gui.tracks.ratio import StackedTrack
+from tests.driver import wait_until, write_table
 
 
 def names(user):
-    return [sample.profile.name for sample in user.workspace.document.samples]
+    return [sample.profile.name for sample in user.state.document.samples]
 
 
 def test_the_welcome_view_opens_the_demo_and_says_it_is_simulated(user):
     assert user.window.welcome.isVisible()
     user.menu("File > Open a Simulated Sample")
     assert not user.window.welcome.isVisible()
-    assert "Simulated" in user.bench.about.reading.text()
-    assert len(user.workspace.result.call_rows) >= 10
+    assert "Simulated" in user.sample_view.about.reading.text()
+    assert len(user.state.result.call_rows) >= 10
     assert user.tracks(BafTrack)
 
 
@@ -32,7 +33,7 @@ def test_a_file_opened_by_the_dialog_is_offered_next_time(user, new_user, tumour
     later = new_user()
     later.window.welcome.recent[0].click()
     later.settle()
-    assert later.workspace.profile.checksum == user.workspace.profile.checksum
+    assert later.state.profile.checksum == user.state.profile.checksum
 
 
 def test_one_bad_file_in_a_drop_does_not_stop_the_others(user, tmp_path):
@@ -54,8 +55,8 @@ def test_skipped_rows_are_counted_in_sight(user, tmp_path):
     with path.open("a") as stream:
         stream.write("chr1\t5\tNA\nchr1\t6\tNA\nchr1\t7\tNA\n")
     user.open(path)
-    assert user.bench.about.reading.isVisible()
-    assert "Skipped: 3 " in user.bench.about.reading.text()
+    assert user.sample_view.about.reading.isVisible()
+    assert "Skipped: 3 " in user.sample_view.about.reading.text()
 
 
 def test_cancel_stops_a_load(user, tumour_file, monkeypatch):
@@ -82,21 +83,21 @@ def test_no_build_is_assumed_and_a_wrong_one_is_flagged(tumour):
     tumour.go("MYC")
     assert "build" in tumour.window.notices.messages[0]
     tumour.menu("Genome > Genome Build > GRCm38")
-    assert "exceed" in tumour.bench.about.cautions.text()
+    assert "exceed" in tumour.sample_view.about.cautions.text()
     tumour.menu("Genome > Genome Build > GRCh38")
-    assert tumour.tracks(GeneTrack) and "exceed" not in tumour.bench.about.cautions.text()
+    assert tumour.tracks(GeneTrack) and "exceed" not in tumour.sample_view.about.cautions.text()
 
 
 def test_a_ticked_sample_is_stacked_at_the_same_locus(user):
     other = simulate(3000, 2).profile
     user.add(simulate(3000, 1).profile, other)
-    user.bench.samples.list.item(1).setCheckState(Qt.CheckState.Checked)
+    user.sample_view.samples.list.item(1).setCheckState(Qt.CheckState.Checked)
     user.go("chr2:10Mb-90Mb")
     (stacked,) = user.tracks(StackedTrack)
     assert stacked.result().profile is other
     assert stacked.canvas.view == user.plot.canvas.view
     user.menu("Go > Next Sample")
-    assert user.workspace.profile is other and user.navigator.region.end == 90_000_000
+    assert user.state.profile is other and user.navigator.region.end == 90_000_000
 
 
 def test_closing_a_sample_can_be_undone_with_its_work(tumour):
@@ -104,7 +105,7 @@ def test_closing_a_sample_can_be_undone_with_its_work(tumour):
     tumour.menu("File > Close Sample")
     assert tumour.window.welcome.isVisible()
     tumour.menu("Edit > Undo")
-    assert tumour.workspace.result.settings.mu == 0.25
+    assert tumour.state.result.settings.mu == 0.25
 
 
 @pytest.mark.parametrize(
@@ -123,7 +124,7 @@ def test_odd_samples_can_be_looked_at(user, tmp_path, chromosomes, positions, va
     for entry in ("Go > Next Call", "Go > Next Chromosome", "View > Zoom In", "Tune > Show Conf"):
         user.menu(entry)
     user.menu("File > Export Calls", tmp_path / "odd.seg")
-    assert user.bench.table.model.rowCount() == len(user.workspace.result.segments)
-    assert user.bench.samples.list.item(0).text() == name
-    assert "&lt;b&gt;" in user.bench.samples.list.item(0).toolTip()
+    assert user.sample_view.table.model.rowCount() == len(user.state.result.segments)
+    assert user.sample_view.samples.list.item(0).text() == name
+    assert "&lt;b&gt;" in user.sample_view.samples.list.item(0).toolTip()
     assert name in (tmp_path / "odd.seg").read_text()

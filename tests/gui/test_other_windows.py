@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from benchmarks.driver import wait_until, write_table
-from cnvviewer.core.cohort.recipe import Recipe
-from cnvviewer.core.edits import Region
-from cnvviewer.core.settings import Settings
-from cnvviewer.core.simulate import simulate
-from cnvviewer.gui import dialogs
+from cnvviewer.core.batch.recipe import Recipe
+from cnvviewer.core.genome.simulate import simulate
+from cnvviewer.core.model.edits import Region
+from cnvviewer.core.model.settings import Settings
+from cnvviewer.gui.toolkit import dialogs
+from tests.driver import wait_until, write_table
 
 
 def import_as(**options):
@@ -36,17 +36,17 @@ def test_an_unclear_file_is_asked_about_once_for_all_like_it(user, tmp_path):
     user.answers.append(import_as())
     user.open(unclear_file(tmp_path / "a.txt"), unclear_file(tmp_path / "b.txt"))
     assert user.asked == ["Import a.txt"]
-    assert [len(sample.profile) for sample in user.workspace.document.samples] == [300, 300]
+    assert [len(sample.profile) for sample in user.state.document.samples] == [300, 300]
 
 
 def test_a_dye_swap_flips_the_calls_and_can_be_undone(tumour):
-    before = tumour.workspace.result
+    before = tumour.state.result
     tumour.menu("File > Change Scale", import_as(dye_swap=True))
-    assert len(tumour.workspace.document.samples) == 1
+    assert len(tumour.state.document.samples) == 1
     flipped = np.where(np.abs(before.calls) == 1, -before.calls, before.calls)
-    np.testing.assert_array_equal(tumour.workspace.result.calls, flipped)
+    np.testing.assert_array_equal(tumour.state.result.calls, flipped)
     tumour.menu("Edit > Undo")
-    np.testing.assert_array_equal(tumour.workspace.result.calls, before.calls)
+    np.testing.assert_array_equal(tumour.state.result.calls, before.calls)
 
 
 def test_a_click_in_the_cohort_window_opens_that_sample_there(user, tmp_path):
@@ -55,7 +55,7 @@ def test_a_click_in_the_cohort_window_opens_that_sample_there(user, tmp_path):
     user.window.cohort.cohort_window.sample_chosen.emit("patient", path, Region("8", 10**7, 10**8))
     user.settle()
     shown = user.navigator.region
-    assert user.workspace.profile.name == "patient"
+    assert user.state.profile.name == "patient"
     assert shown.chromosome == "chr8" and shown.start <= 10**7 and shown.end >= 10**8
 
 
@@ -68,8 +68,8 @@ def test_that_sample_is_read_and_segmented_as_it_was_in_the_batch(user, tmp_path
     user.settle()
     window.genome.plot.sample_clicked.emit("patient", None)
     user.settle()
-    assert user.workspace.profile.log2ratio == pytest.approx(-profile.log2ratio, abs=1e-4)
-    assert user.workspace.result.settings.strictness == 20
+    assert user.state.profile.log2ratio == pytest.approx(-profile.log2ratio, abs=1e-4)
+    assert user.state.result.settings.strictness == 20
 
 
 @pytest.mark.parametrize(

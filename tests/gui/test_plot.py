@@ -6,12 +6,12 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QAction, QColor, QDesktopServices
 from PySide6.QtTest import QTest
 
-from benchmarks.driver import LEFT
-from cnvviewer.core.profile import Profile
-from cnvviewer.gui import theme
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.gui.toolkit import theme
 from cnvviewer.gui.tracks import stack
 from cnvviewer.gui.tracks.ruler import RulerTrack
 from cnvviewer.gui.tracks.track import Track
+from tests.driver import LEFT
 
 
 def colour_at(user, chromosome, base, value):
@@ -47,7 +47,7 @@ def test_a_chromosome_opens_from_its_name(tumour):
 @pytest.mark.parametrize("entry", ["Light", "Dark", "Blue Gains"])
 def test_each_call_is_drawn_at_its_mean_in_its_colour(tumour, entry):
     tumour.menu(f"View > Colours > {entry}")
-    result, colours = tumour.workspace.result, theme.current()
+    result, colours = tumour.state.result, theme.current()
     assert colours.dark == (entry == "Dark")
     assert (QColor(colours.gain).blue() > 200) == (entry == "Blue Gains")
     wide = [row for row in result.call_rows if result.segments.probes[row] > 200]
@@ -72,7 +72,7 @@ def test_a_deletion_below_the_range_is_marked_at_the_edge(user):
 
 
 def test_hover_names_the_probe_and_the_segment(tumour):
-    profile = tumour.workspace.profile
+    profile = tumour.state.profile
     probe = profile.probes_of(2).start + 100
     position, value = profile.start[probe], profile.log2ratio[probe]
     tumour.go(f"chr3:{position + 1}")
@@ -81,7 +81,7 @@ def test_hover_names_the_probe_and_the_segment(tumour):
 
 
 def test_table_and_plot_select_each_other_in_any_order_of_rows(tumour):
-    table, result = tumour.bench.table, tumour.workspace.result
+    table, result = tumour.sample_view.table, tumour.state.result
     tumour.menu("View > Sort the Table By > Mean")
     assert (np.diff(result.segments.mean[table.model.order]) >= -1e-4).all()
     QTest.mouseClick(tumour.plot, LEFT, pos=tumour.point("chr3", 40e6))
@@ -95,7 +95,7 @@ def test_table_and_plot_select_each_other_in_any_order_of_rows(tumour):
 
 
 def test_the_table_shows_each_breaks_test(tumour):
-    model, segments = tumour.bench.table.model, tumour.workspace.result.segments
+    model, segments = tumour.sample_view.table.model, tumour.state.result.segments
     column = [column.name for column in model.columns].index("break_log10_p")
     assert model.data(model.index(0, column)) == ""
     text = model.data(model.index(1, column)).replace("−", "-").replace(",", "")
@@ -106,7 +106,7 @@ def test_links_open_the_selected_call(tumour, monkeypatch):
     opened = []
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url) or True)
     tumour.menu("Go > Next Call")
-    assert not tumour.window.going.links[0].isEnabled()
+    assert not tumour.window.navigation.links[0].isEnabled()
     tumour.menu("Genome > Genome Build > GRCh38")
     tumour.menu("Go > Show in UCSC")
     assert "hg38" in opened[0].query() and str(tumour.navigator.selection.end) in opened[0].query()
@@ -146,8 +146,8 @@ def test_the_window_fits_a_small_laptop(tumour):
     tumour.menu("Genome > Genome Build > GRCh38")
     tumour.go("MYC")
     assert tumour.window.width() <= 1366 and tumour.window.height() <= 730
-    assert tumour.bench.plot.verticalScrollBar().maximum() == 0
-    assert tumour.bench.tune.verticalScrollBar().maximum() == 0
+    assert tumour.sample_view.plot.verticalScrollBar().maximum() == 0
+    assert tumour.sample_view.tune.verticalScrollBar().maximum() == 0
     tumour.press(Qt.Key.Key_G)
     assert tumour.navigator.view.chromosome is None
 
@@ -157,7 +157,7 @@ def test_a_new_track_needs_only_a_class_and_its_place_in_the_list(user, tumour_f
         title, shows_result = "Calls", True
 
         def draw(self, canvas):
-            if result := self.workspace.drawn:
+            if result := self.state.drawn:
                 calls = result.segments.chromosome, result.segments.start, result.segments.end
                 chromosome, start, end = (column[result.call_rows] for column in calls)
                 _, left, right = canvas.spans(canvas.origins[chromosome], start, end)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from cnvviewer.core.profile import Profile
-from cnvviewer.gui import raster
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.gui.drawing import raster
 
 
 def opacity(profile, x_range, size=(200, 100), origins=(0,)):

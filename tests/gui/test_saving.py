@@ -5,15 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.driver import wait_until, write_table
 from cnvviewer.cli.main import main
-from cnvviewer.core.simulate import demo
-from cnvviewer.gui import recovery
+from cnvviewer.core.genome.simulate import demo
+from cnvviewer.gui.state import recovery
+from tests.driver import wait_until, write_table
 
 WORK_AND_WAIT = """
 import sys
 from pathlib import Path
-from benchmarks.driver import Driver, pause, wait_until
+from tests.driver import Driver, pause, wait_until
 from cnvviewer.gui import app
 
 app.start()
@@ -47,7 +47,7 @@ def test_work_is_recovered_after_the_process_is_killed(new_user, tumour_file):
             other.kill()
     user.menu("File > Recover Unsaved Work", "Not Now")
     user.menu("File > Recover Unsaved Work", "Recover")
-    assert str(user.workspace.result.edits) == edits
+    assert str(user.state.result.edits) == edits
     assert user.window.isWindowModified() and user.window.saving.recovery.path.exists()
     user.menu("File > Quit", "Don't Save")
     assert not list(recovery.folder().iterdir())
@@ -68,7 +68,7 @@ def test_quitting_waits_for_an_export(tumour, tmp_path):
     tumour.window.exporting.export_table(tmp_path / "late.tsv")
     tumour.window.close()
     wait_until(lambda: not tumour.window.isVisible())
-    assert (tmp_path / "late.tsv").read_text().count("\n") > len(tumour.workspace.result.segments)
+    assert (tmp_path / "late.tsv").read_text().count("\n") > len(tumour.state.result.segments)
 
 
 def test_the_command_line_gives_the_windows_bytes_from_a_workspace(tumour, saved, tmp_path):
@@ -83,7 +83,7 @@ def test_a_moved_file_is_asked_for(saved, new_user, tumour_file, tmp_path):
     user.answers += ["Locate…", moved]
     user.open(saved)
     assert "tumour.tsv" in user.asked[0]
-    assert user.workspace.result.settings.mu == 0.02 and user.window.isWindowModified()
+    assert user.state.result.settings.mu == 0.02 and user.window.isWindowModified()
 
 
 def test_a_changed_file_opens_only_with_consent(saved, new_user, tumour_file):
@@ -91,10 +91,10 @@ def test_a_changed_file_opens_only_with_consent(saved, new_user, tumour_file):
     user = new_user()
     user.answers.append("Cancel")
     user.open(saved)
-    assert user.workspace.sample is None and "changed" in user.asked[0]
+    assert user.state.sample is None and "changed" in user.asked[0]
     user.answers.append("Open Anyway")
     user.open(saved)
-    assert len(user.workspace.profile) == 5000
+    assert len(user.state.profile) == 5000
 
 
 def test_a_failed_save_or_export_loses_nothing(tumour, saved, tumour_file, tmp_path):
@@ -115,7 +115,7 @@ def test_a_damaged_workspace_leaves_the_open_work_alone(tumour, saved):
     saved.write_text(saved.read_text()[:200])
     tumour.open(saved)
     assert "damaged" in tumour.window.notices.messages[0]
-    assert tumour.workspace.result.settings.mu == 0.02
+    assert tumour.state.result.settings.mu == 0.02
 
 
 @contextmanager
@@ -161,5 +161,5 @@ def test_work_saved_after_its_input_vanished_opens_once_the_file_is_back(
     away.rename(tumour_file)
     user = new_user()
     user.open(tmp_path / "case.cnvw")
-    assert user.workspace.result.edits.breaks
-    assert user.workspace.result.table().equals(tumour.workspace.result.table())
+    assert user.state.result.edits.breaks
+    assert user.state.result.table().equals(tumour.state.result.table())

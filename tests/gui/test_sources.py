@@ -6,14 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from benchmarks.driver import pause, wait_until
 from cnvviewer.cli.main import main
-from cnvviewer.gui import theme
 from cnvviewer.gui.launch import Launch, launch
+from cnvviewer.gui.toolkit import theme
 from cnvviewer.gui.tracks.baf import BafTrack
 from cnvviewer.gui.tracks.ratio import StackedTrack
 from tests import cases
 from tests.core.readers.test_counts import SIZE, smooth, wig
+from tests.driver import pause, wait_until
 
 
 @pytest.fixture
@@ -44,19 +44,19 @@ def patient(user, files):
 
 
 def breaks(user):
-    results = [user.workspace.results[sample.profile] for sample in user.workspace.stacked]
+    results = [user.state.results[sample.profile] for sample in user.state.stacked]
     return {tuple(result.segments.start) for result in results}
 
 
 def kinds(user):
-    return [call[-1] for call in cases.calls(user.workspace.result)]
+    return [call[-1] for call in cases.calls(user.state.result)]
 
 
 def test_joined_samples_are_stacked_and_share_breaks(patient):
     assert len(patient.tracks(StackedTrack)) == 2
     (shared,) = breaks(patient)
     assert len(shared) == 7 and kinds(patient) == ["gain"]
-    assert "b1, b2" in patient.bench.method.partners.text()
+    assert "b1, b2" in patient.sample_view.method.partners.text()
     patient.menu("Tune > Segment Separately")
     assert sorted(map(len, breaks(patient))) == [5, 7]
     patient.menu("Edit > Undo")
@@ -70,22 +70,20 @@ def test_settings_and_edits_are_shared_but_purity_is_not(patient):
     patient.type(patient.control("purity").field, "0.5")
     (shared,) = breaks(patient)
     assert 50_000_000 in shared
-    settings = [sample.wanted for sample in patient.workspace.document.samples]
+    settings = [sample.case.settings for sample in patient.state.document.samples]
     assert [own.p_b for own in settings] == [1e-8, 1e-8, 1e-8, None]
     assert [own.purity for own in settings] == [0.5, None, None, None]
 
 
 def test_partners_follow_a_slider_while_it_is_held(patient):
     patient.go("chr9")
-    slider, workspace = patient.control("p_r").slider, patient.workspace
+    slider, state = patient.control("p_r").slider, patient.state
     slider.setSliderDown(True)
     slider.setValue(900)
-    wanted = workspace.sample.wanted.p_r
-    wait_until(
-        lambda: all(workspace.results[p].settings.p_r == wanted for p in workspace.group), 20
-    )
-    assert workspace.held and len(breaks(patient)) == 1
-    assert len({workspace.results[p].settings.sigma for p in workspace.group}) == 3
+    wanted = state.sample.case.settings.p_r
+    wait_until(lambda: all(state.results[p].settings.p_r == wanted for p in state.group), 20)
+    assert state.held and len(breaks(patient)) == 1
+    assert len({state.results[p].settings.sigma for p in state.group}) == 3
     slider.setSliderDown(False)
     patient.settle()
 
@@ -94,7 +92,7 @@ def test_closing_a_partner_segments_the_others_anew(patient):
     patient.menu("Go > Next Sample")
     patient.menu("File > Close Sample")
     assert [len(own) for own in breaks(patient)] == [5]
-    assert len(patient.workspace.result.group) == 2
+    assert len(patient.state.result.group) == 2
 
 
 @pytest.mark.parametrize("confidence", [False, True])
@@ -110,22 +108,22 @@ def test_window_workspace_and_flags_agree(patient, new_user, files, tmp_path, co
     assert shown == (tmp_path / "saved.tsv").read_bytes()
     assert shown.startswith((tmp_path / "flags.tsv").read_bytes())
     (later := new_user()).open(saved)
-    assert breaks(later) == breaks(patient) and len(later.workspace.group) == 3
-    assert later.workspace.sample.wanted == patient.workspace.sample.wanted
+    assert breaks(later) == breaks(patient) and len(later.state.group) == 3
+    assert later.state.sample.case.settings == patient.state.sample.case.settings
 
 
 def test_samples_that_cannot_be_combined_say_why(user, files, tmp_path):
     user.open(files[0], cases.write_probes(tmp_path / "c.tsv", events=(), lengths={"chr5": 50}))
     user.menu("Tune > Segment Jointly", ticking(1))
     assert "no chromosome in common" in user.window.notices.messages[-1]
-    assert not user.workspace.group
+    assert not user.state.group
 
 
 def test_the_flag_joins_what_is_opened(qtbot, files):
     window = launch(Launch(files[:2], False, {}, lambda own: own, lambda own: own, joint=True))
     try:
-        wait_until(lambda: window.workspace.result and window.workspace.result.group, 60)
-        assert len(window.workspace.stacked) == 2
+        wait_until(lambda: window.state.result and window.state.result.group, 60)
+        assert len(window.state.stacked) == 2
     finally:
         window.shut_down()
         window.deleteLater()
@@ -153,7 +151,7 @@ def test_counts_take_a_gc_track_which_the_workspace_keeps(user, new_user, tmp_pa
     gc = (0.42 + 0.04 * smooth(random, 60) + 0.03 * random.normal(size=SIZE)).round(3)
     user.open(wig(tmp_path / "a.wig", random.poisson(20 * np.exp(5 * (gc - 0.42)))))
     user.menu("Tune > Method")
-    assert user.workspace.result.used_counts and user.bench.method.corrections.isVisible()
+    assert user.state.result.used_counts and user.sample_view.method.corrections.isVisible()
 
     def choose_gc(dialog):
         wait_until(dialog.open_button.isEnabled)
@@ -162,17 +160,17 @@ def test_counts_take_a_gc_track_which_the_workspace_keeps(user, new_user, tmp_pa
         wait_until(dialog.open_button.isEnabled)
         dialog.open_button.click()
 
-    before = user.workspace.profile.log2ratio.std()
+    before = user.state.profile.log2ratio.std()
     user.answers.append(choose_gc)
-    user.bench.method.corrections.click()
+    user.sample_view.method.corrections.click()
     user.settle()
-    assert user.workspace.profile.log2ratio.std() < 0.8 * before and not kinds(user)
+    assert user.state.profile.log2ratio.std() < 0.8 * before and not kinds(user)
     user.window.findChild(QCheckBox, "use_counts").click()
     user.settle()
     user.menu("File > Save Workspace", tmp_path / "work.cnvw")
     (later := new_user()).open(tmp_path / "work.cnvw")
-    assert later.workspace.profile.checksum == user.workspace.profile.checksum
-    assert not later.workspace.result.used_counts
+    assert later.state.profile.checksum == user.state.profile.checksum
+    assert not later.state.result.used_counts
 
 
 def test_resolution(user, files):
@@ -180,20 +178,20 @@ def test_resolution(user, files):
     box = user.window.findChild(QComboBox, "resolution")
     box.activated.emit(box.findText("Cells of 5 Mb"))
     user.settle()
-    assert not (user.workspace.result.segments.start % 5_000_000).any()
-    user.workspace.tune("Preset", cell_width=0, cell_probes=7)
+    assert not (user.state.result.segments.start % 5_000_000).any()
+    user.state.tune("Preset", cell_width=0, cell_probes=7)
     assert box.currentText() == "Cells of 7 probes"
     user.settle()
 
 
 def test_a_suggested_fit_is_one_click_away(user, files, tmp_path):
-    page = user.bench.purity
+    page = user.sample_view.purity
     user.open(cases.write_tumour(tmp_path / "tumour.tsv"))
     plain = user.plot.grab().toImage()
     user.menu("Tune > Purity")
     page.buttons[0].click()
     user.settle()
-    result = user.workspace.result
+    result = user.state.result
     assert result.settings.purity == pytest.approx(0.6, abs=0.02)
     assert result.table(["whole_copies"], result.call_rows)[:, 0].to_list() == [2, 2, 3, 4, 1]
     assert user.plot.grab().toImage() != plain

@@ -1,7 +1,7 @@
 import pytest
 
-from benchmarks.stress import Monkey
-from cnvviewer.gui import theme
+from cnvviewer.gui.toolkit import theme
+from tests.stress import Monkey
 
 
 @pytest.mark.parametrize("seed", [1, 2])

@@ -1,71 +1,25 @@
 """Make a cohort from results, or from the segments of SEG files."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 
 import numpy as np
 
-from cnvviewer.core.arrays import Floats, Ints
+from cnvviewer.core.batch.segments import SampleSegments
 from cnvviewer.core.cohort.cohort import Cohort
-from cnvviewer.core.errors import InputError
 from cnvviewer.core.genome.builds import canonical_build
-from cnvviewer.core.genome.chromosomes import is_autosome, unify
-from cnvviewer.core.profile import Profile
+from cnvviewer.core.model.arrays import Floats, Ints
+from cnvviewer.core.model.chromosomes import is_autosome, unify
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.settings import Settings
+from cnvviewer.core.model.words import listing
 from cnvviewer.core.readers import Intervals
-from cnvviewer.core.result import Result
-from cnvviewer.core.review.gaps import probe_gaps
-from cnvviewer.core.settings import Settings
-from cnvviewer.core.words import listing
 
-_LONG_GAP = 2_000_000
 # A SEG sample with less than this share of its autosomes near zero was never centred.
 _LEAST_REGULAR_SHARE = 0.15
 _NEAR_ZERO = 0.1
 # Less than this may be a list of calls or a gene panel, whose median is not its baseline.
 _FEWEST_AUTOSOMES, _LEAST_MEASURED = 15, 2_000_000_000
-
-
-@dataclass(frozen=True, eq=False)
-class SampleSegments:
-    """One sample's part of a cohort, in order along each chromosome. Holds no probes."""
-
-    name: str
-    chromosome: Sequence[str]
-    start: Ints
-    end: Ints
-    probes: Ints
-    value: Floats
-    call: Ints
-    build: str | None = None
-    centred: bool = False
-
-
-def from_result(result: Result) -> SampleSegments:
-    """Segments are cut at long gaps, so that the genes there are not taken as measured."""
-    segments, profile = result.segments, result.profile
-    first = np.union1d(segments.first, _after_long_gaps(profile))
-    stop = np.r_[first[1:], segments.stop[-1]]
-    row = np.searchsorted(segments.first, first, side="right") - 1
-    return SampleSegments(
-        profile.name,
-        [profile.chromosomes[index] for index in segments.chromosome[row]],
-        np.where(first == segments.first[row], segments.start[row], profile.start[first]),
-        np.where(stop == segments.stop[row], segments.end[row], profile.end[stop - 1]),
-        stop - first,
-        (segments.mean - segments.expected)[row],
-        np.where(np.abs(result.calls) == 1, result.calls, 0)[row],
-        result.build,
-    )
-
-
-def _after_long_gaps(profile: Profile) -> Ints:
-    probes = []
-    for index, name in enumerate(profile.chromosomes):
-        gaps, own = probe_gaps(profile).on(name), profile.probes_of(index)
-        ends = gaps.end[gaps.end - gaps.start >= _LONG_GAP]
-        probes.append(own.start + profile.start[own].searchsorted(ends))
-    return np.concatenate(probes)
 
 
 def from_intervals(intervals: Intervals, settings: Settings) -> SampleSegments:

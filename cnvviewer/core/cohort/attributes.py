@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from cnvviewer.core.arrays import Flags
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.genome.chromosomes import natural_key
+from cnvviewer.core.model.arrays import Flags
+from cnvviewer.core.model.chromosomes import natural_key
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.words import listing
 from cnvviewer.core.readers import read_table
 from cnvviewer.core.readers.numbers import MISSING
-from cnvviewer.core.words import listing
 
 # As TCGA and cBioPortal write it. `None` is a value, as of a treatment.
 _UNKNOWN = MISSING - {"none"} | {"'--", "[not available]", "[unknown]", "#div/0!"}

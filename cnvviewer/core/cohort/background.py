@@ -8,8 +8,8 @@ may pick by size or any chromosome alike, and then keep its length or its share 
 import numpy as np
 from scipy.special import bdtrc
 
-from cnvviewer.core.arrays import Flags, Floats, Ints
 from cnvviewer.core.cohort.frequency import Events, Frequencies
+from cnvviewer.core.model.arrays import Flags, Floats, Ints
 
 _LENGTH_CLASSES = 32
 # The independent chances that a chromosome offers, roughly.

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from cnvviewer.core.arrays import Flags, Floats
 from cnvviewer.core.cohort.attributes import Groups
 from cnvviewer.core.cohort.matrix import Matrix
 from cnvviewer.core.cohort.percentile10 import (
@@ -17,9 +16,10 @@ from cnvviewer.core.cohort.percentile10 import (
     nested_accuracy,
 )
 from cnvviewer.core.cohort.voting import Voters, choose_voters
-from cnvviewer.core.errors import InputError, SettingError
-from cnvviewer.core.job import Job
-from cnvviewer.core.words import listing
+from cnvviewer.core.model.arrays import Flags, Floats
+from cnvviewer.core.model.errors import InputError, SettingError
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.model.words import listing
 
 # Golub et al. make no call below this prediction strength.
 LEAST_STRENGTH = 0.3

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from cnvviewer.core.arrays import Floats, Ints
-from cnvviewer.core.edits import Region
-from cnvviewer.core.genome.chromosomes import bare_name
 from cnvviewer.core.genome.genome import Genome
-from cnvviewer.core.profile import Profile
-from cnvviewer.core.review.tracks import Context
+from cnvviewer.core.model.arrays import Floats, Ints
+from cnvviewer.core.model.chromosomes import bare_name
+from cnvviewer.core.model.edits import Region
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.results.tracks import Context
 
 
 @dataclass(frozen=True, eq=False)

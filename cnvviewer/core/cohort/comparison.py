@@ -4,13 +4,13 @@ import numpy as np
 import polars as pl
 from scipy.special import gammaln
 
-from cnvviewer.core.arrays import Floats, Ints
 from cnvviewer.core.cohort.attributes import Groups
 from cnvviewer.core.cohort.cohort import Cohort
 from cnvviewer.core.cohort.frequency import CHANGES, frequencies
 from cnvviewer.core.cohort.peaks import PermutationTest, significant_peaks
 from cnvviewer.core.cohort.regions import region_table
-from cnvviewer.core.job import Job
+from cnvviewer.core.model.arrays import Floats, Ints
+from cnvviewer.core.model.job import Job
 
 
 def compare_groups(

@@ -8,9 +8,9 @@ import polars as pl
 from cnvviewer.core.cohort.cohort import Cohort
 from cnvviewer.core.cohort.matrix import Matrix
 from cnvviewer.core.cohort.regions import regions_of
-from cnvviewer.core.edits import Region
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.words import distinct
+from cnvviewer.core.model.edits import Region
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.words import distinct
 
 BIN_SIZE = 5_000_000
 

@@ -8,24 +8,24 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from cnvviewer.core.arrays import Ints
 from cnvviewer.core.cohort.attributes import Groups
 from cnvviewer.core.cohort.cohort import Cohort
 from cnvviewer.core.cohort.comparison import compare_groups
 from cnvviewer.core.cohort.features import bin_loci, gene_loci, region_loci
 from cnvviewer.core.cohort.frequency import CHANGES, frequencies
-from cnvviewer.core.cohort.loading import Loaded
+from cnvviewer.core.cohort.loading import LoadedCohort
 from cnvviewer.core.cohort.peaks import PermutationTest
 from cnvviewer.core.cohort.recurrence import recurrent_regions
-from cnvviewer.core.cohort.tables import write_table
-from cnvviewer.core.genome.chromosomes import bare_name, is_numbered_or_lettered
-from cnvviewer.core.job import Job
-from cnvviewer.core.writers.atomic import check_target, make_folder, together
+from cnvviewer.core.files.atomic import check_target, make_folder, together
+from cnvviewer.core.model.arrays import Ints
+from cnvviewer.core.model.chromosomes import bare_name, is_numbered_or_lettered
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.writers.tables import write_table
 
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    loaded: Loaded
+    loaded: LoadedCohort
     regions: pl.DataFrame
     comparison: pl.DataFrame | None = None
 
@@ -81,7 +81,7 @@ FILE_NAMES = tuple(_TABLES)
 
 
 def examine(
-    loaded: Loaded,
+    loaded: LoadedCohort,
     test: PermutationTest | None = None,
     groups: Groups | None = None,
     job: Job | None = None,

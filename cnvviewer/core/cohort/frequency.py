@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cnvviewer.core.arrays import Flags, Ints
 from cnvviewer.core.cohort.cohort import Cohort
-from cnvviewer.core.genome.chromosomes import autosomal
+from cnvviewer.core.model.arrays import Flags, Ints
+from cnvviewer.core.model.chromosomes import autosomal
 from cnvviewer.core.segmentation.segments import GAIN, LOSS
 
 CHANGES = {GAIN: "gain", LOSS: "loss"}

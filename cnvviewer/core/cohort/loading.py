@@ -11,26 +11,28 @@ from typing import Any
 import platformdirs
 import polars as pl
 
-from cnvviewer.core.cohort.assembly import SampleSegments, assemble, from_intervals
-from cnvviewer.core.cohort.batch import Batch
+from cnvviewer.core.batch.batch import Batch
+from cnvviewer.core.batch.inputs import find_inputs
+from cnvviewer.core.batch.quality import quality_table
+from cnvviewer.core.batch.recipe import Outcome, Recipe, outcome_of
+from cnvviewer.core.batch.segments import SampleSegments
+from cnvviewer.core.batch.units import plan
+from cnvviewer.core.batch.workers import Workers, open_workers
+from cnvviewer.core.cohort.assembly import assemble, from_intervals
 from cnvviewer.core.cohort.cohort import Cohort
-from cnvviewer.core.cohort.inputs import find_inputs
-from cnvviewer.core.cohort.quality import quality_table
-from cnvviewer.core.cohort.recipe import Outcome, Recipe, outcome_of
-from cnvviewer.core.cohort.units import plan
-from cnvviewer.core.cohort.workers import Workers, open_workers
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.job import Job
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.model.words import listing
+from cnvviewer.core.pipeline import Analysis
 from cnvviewer.core.readers import read_intervals
-from cnvviewer.core.result import Result
-from cnvviewer.core.review.workspace import workspace_results
-from cnvviewer.core.words import listing
+from cnvviewer.core.results.result import Result
+from cnvviewer.core.saved.workspace import workspace_results
 
 _OF_SEG = ("columns", "scale", "unit", "numbering", "sheet")
 
 
 @dataclass(frozen=True, eq=False)
-class Loaded:
+class LoadedCohort:
     """`quality` has the samples segmented here and the failed files.
 
     `files` gives each such sample its name in its array file, and that file.
@@ -48,7 +50,7 @@ def load_cohort(
     options: Mapping[str, Any] | None = None,
     workers: Workers | Callable[[int], AbstractContextManager[Workers]] | None = None,
     job: Job | None = None,
-) -> Loaded:
+) -> LoadedCohort:
     """One bad file does not stop the others. An interrupted call resumes from the user's cache.
 
     `workers` may be a function that opens them for a number of units. By default they are threads.
@@ -80,7 +82,7 @@ def load_cohort(
     return _loaded(outcomes, given, recipe, used, inputs.notes)
 
 
-def cohort_of(results: Iterable[Result], job: Job | None = None) -> Loaded:
+def cohort_of(results: Iterable[Result], job: Job | None = None) -> LoadedCohort:
     """The cohort of results that are at hand, with their edits."""
     return _loaded(_outcomes(results, job or Job()), [], Recipe(), [], [])
 
@@ -89,7 +91,7 @@ def _outcomes(results: Iterable[Result], job: Job) -> list[Outcome]:
     recipe, outcomes = Recipe(quality=True, segments=True), []
     for result in results:
         job.check()
-        outcomes.append(outcome_of(result.new_analysis(), result, recipe, job))
+        outcomes.append(outcome_of(Analysis.of(result), result, recipe, job))
     return outcomes
 
 
@@ -99,7 +101,7 @@ def _loaded(
     recipe: Recipe,
     used: list[Path],
     notes: list[str],
-) -> Loaded:
+) -> LoadedCohort:
     samples = [SampleSegments(**outcome.segments) for outcome in outcomes if outcome.segments]
     if outcomes and not samples + given:
         raise InputError(listing((outcome.error for outcome in outcomes), 3))
@@ -110,7 +112,7 @@ def _loaded(
         if own.file and not own.error
     }
     cohort = replace(cohort, notes=(*notes, *cohort.notes), context=recipe.context)
-    return Loaded(
+    return LoadedCohort(
         cohort, quality_table(outcomes), files, (*{*used, *(path for _, path in files.values())},)
     )
 

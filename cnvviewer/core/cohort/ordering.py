@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from cnvviewer.core.arrays import Ints
 from cnvviewer.core.cohort.attributes import Attributes
 from cnvviewer.core.cohort.cohort import Cohort
 from cnvviewer.core.cohort.frequency import frequencies
-from cnvviewer.core.edits import Region
-from cnvviewer.core.genome.chromosomes import natural_key
 from cnvviewer.core.genome.locus import format_locus
+from cnvviewer.core.model.arrays import Ints
+from cnvviewer.core.model.chromosomes import natural_key
+from cnvviewer.core.model.edits import Region
 from cnvviewer.core.readers import to_numbers
 
 _CLUSTERING_STRETCHES = 500

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cnvviewer.core.arrays import Flags, Floats, Ints
 from cnvviewer.core.cohort.frequency import Frequencies
-from cnvviewer.core.errors import SettingError
+from cnvviewer.core.model.arrays import Flags, Floats, Ints
+from cnvviewer.core.model.errors import SettingError
 
 # A region goes on through a dip that keeps this share of the significant score.
 _DIP = 0.75

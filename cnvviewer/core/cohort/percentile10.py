@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cnvviewer.core.arrays import Flags, Floats, Ints
 from cnvviewer.core.cohort.voting import choose_voters, leave_one_out
-from cnvviewer.core.errors import SettingError
-from cnvviewer.core.job import Job
+from cnvviewer.core.model.arrays import Flags, Floats, Ints
+from cnvviewer.core.model.errors import SettingError
+from cnvviewer.core.model.job import Job
 from cnvviewer.core.segmentation.kernel import thread_count
 
 OUTER_FOLDS = 10

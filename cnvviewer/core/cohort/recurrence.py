@@ -9,13 +9,13 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import polars as pl
 
-from cnvviewer.core.arrays import Floats, Ints
 from cnvviewer.core.cohort.background import stands_out
 from cnvviewer.core.cohort.cohort import Cohort
 from cnvviewer.core.cohort.frequency import CHANGES, Events, Frequencies, frequencies
 from cnvviewer.core.cohort.peaks import PermutationTest, significant_peaks
 from cnvviewer.core.cohort.regions import region_table
-from cnvviewer.core.job import Job
+from cnvviewer.core.model.arrays import Floats, Ints
+from cnvviewer.core.model.job import Job
 
 # A large cohort makes the slightest unevenness significant, so this much is asked for as well.
 LEAST_ENRICHMENT = 1.5

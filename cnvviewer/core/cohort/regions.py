@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from cnvviewer.core.cohort.cohort import Cohort
-from cnvviewer.core.edits import Region
 from cnvviewer.core.genome.genome import Genome
+from cnvviewer.core.model.edits import Region
 
 _POSITIONS = ("start", "end", "peak_start", "peak_end")
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cnvviewer.core.arrays import Flags, Floats, Ints
+from cnvviewer.core.model.arrays import Flags, Floats, Ints
 from cnvviewer.core.segmentation.kernel import kernel
 
 # Keeps the weight finite where a feature is constant within both classes.

@@ -2,11 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from cnvviewer.core.profile import Profile
-    from cnvviewer.core.settings import Settings
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.model.settings import SampleFacts
 
 Stretches = tuple[tuple[int, int], ...]
 # The lengths of GRCh38's chromosomes 1 to 22 and X, rounded down.
@@ -85,7 +83,7 @@ def canonical_build(name: str) -> str:
     return _BY_ALIAS.get(re.sub(r"\.p\d+$", "", name.casefold()), name)
 
 
-def build_of(profile: "Profile", settings: "Settings") -> str | None:
+def build_of(profile: Profile, facts: SampleFacts) -> str | None:
     """The build that the user or else the file stated. It is never assumed."""
-    name = settings.build or profile.build
+    name = facts.build or profile.build
     return canonical_build(name) if name else None

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cnvviewer.core.arrays import Flags, Floats, Ints
-from cnvviewer.core.genome.chromosomes import bare_name
+from cnvviewer.core.model.arrays import Flags, Floats, Ints
+from cnvviewer.core.model.chromosomes import bare_name
 
 
 @dataclass(frozen=True, eq=False)

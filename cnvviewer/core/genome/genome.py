@@ -1,19 +1,18 @@
-"""The bands and genes of one genome, bundled or from the user's files."""
+"""The bands and genes of one genome, and those that ship with the program."""
 
 import gzip
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from importlib.resources import files
-from pathlib import Path
 
 import numpy as np
 
-from cnvviewer.core.arrays import Ints
 from cnvviewer.core.genome.builds import BUILDS, canonical_build
-from cnvviewer.core.genome.chromosomes import bare_name
 from cnvviewer.core.genome.features import Features
 from cnvviewer.core.genome.stains import darkness
-from cnvviewer.core.profile import Profile
+from cnvviewer.core.model.arrays import Ints
+from cnvviewer.core.model.chromosomes import bare_name
+from cnvviewer.core.model.profile import Profile
 
 CODING = 1.0
 
@@ -62,36 +61,12 @@ class Genome:
         return dict(zip(alias, map(str.upper, symbol), strict=True))
 
 
-def load_genome(
-    build: str | None, bands_file: Path | None = None, genes_file: Path | None = None
-) -> Genome | None:
-    """The user's files replace the build's own. None if there is neither."""
-    name = canonical_build(build) if build else ""
-    if name not in BUILDS and not bands_file and not genes_file:
-        return None
-    stamps = [
-        path.stat().st_mtime_ns for path in (bands_file, genes_file) if path and path.exists()
-    ]
-    return _load(name, bands_file, genes_file, tuple(stamps))
-
-
 @lru_cache(maxsize=8)
-def _load(name: str, bands_file: Path | None, genes_file: Path | None, stamps: object) -> Genome:
-    """`stamps` is only there so that a file that has changed is read again."""
-    if bands_file:
-        from cnvviewer.core.genome.own_files import read_bands
-
-        bands = read_bands(bands_file)
-    else:
-        chromosome, start, end, band, stain = _bundled(f"{name}.bands", 5)
-        bands = Features.of(chromosome, start, end, band, [darkness(word) for word in stain])
-    if genes_file:
-        from cnvviewer.core.genome.own_files import read_genes
-
-        genes = read_genes(genes_file)
-    else:
-        genes = Features.of(*_bundled(f"{name}.genes", 5))
-    return Genome(name or "own genome", bands, genes)
+def bundled_genome(build: str) -> Genome:
+    """A build that does not ship with the program has no bands and no genes."""
+    chromosome, start, end, band, stain = _bundled(f"{build}.bands", 5)
+    bands = Features.of(chromosome, start, end, band, [darkness(word) for word in stain])
+    return Genome(build or "own genome", bands, Features.of(*_bundled(f"{build}.genes", 5)))
 
 
 def _bundled(name: str, width: int) -> list[list[str]]:

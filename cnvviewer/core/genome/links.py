@@ -2,9 +2,9 @@
 
 from urllib.parse import urlencode
 
-from cnvviewer.core.edits import Region
 from cnvviewer.core.genome.builds import BUILDS, canonical_build
-from cnvviewer.core.writers.options import ExportOptions
+from cnvviewer.core.model.chromosomes import styled
+from cnvviewer.core.model.edits import Region
 
 
 def browser_links(region: Region, build: str | None) -> dict[str, str]:
@@ -13,11 +13,9 @@ def browser_links(region: Region, build: str | None) -> dict[str, str]:
     if not known:
         return {}
     span = f":{region.start + 1}-{region.end}"
-    query = urlencode(
-        {"db": known.ucsc, "position": ExportOptions("chr").spell(region.chromosome) + span}
-    )
+    query = urlencode({"db": known.ucsc, "position": styled(region.chromosome, "chr") + span})
     links = {"UCSC": f"https://genome.ucsc.edu/cgi-bin/hgTracks?{query}"}
     if known.ensembl:
-        query = urlencode({"r": ExportOptions("plain").spell(region.chromosome) + span})
+        query = urlencode({"r": styled(region.chromosome, "plain") + span})
         links["Ensembl"] = f"https://{known.ensembl}/Location/View?{query}"
     return links

@@ -3,11 +3,11 @@
 import re
 from itertools import islice
 
-from cnvviewer.core.edits import Region
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.genome.chromosomes import bare_name
 from cnvviewer.core.genome.genome import Genome
-from cnvviewer.core.profile import POSITION_BITS, Profile
+from cnvviewer.core.model.chromosomes import POSITION_BITS, bare_name
+from cnvviewer.core.model.edits import Region
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.profile import Profile
 
 _NUMBER = r"(\d{1,15}(?:\.\d+)?)\s*([kmg]?)b?p?"
 _RANGE = re.compile(rf"(.+?)[:\s]\s*{_NUMBER}(?:\s*(?:[-–—_\s]|\.\.)\s*{_NUMBER})?", re.IGNORECASE)

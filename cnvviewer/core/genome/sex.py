@@ -9,13 +9,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from cnvviewer.core.arrays import Flags, Floats, Ints
-from cnvviewer.core.edits import Region
 from cnvviewer.core.genome.builds import BUILDS, Stretches, build_of
-from cnvviewer.core.genome.chromosomes import is_autosome, x_is_ten
-from cnvviewer.core.profile import Profile
-from cnvviewer.core.reads import expected_reads, log_ratio
-from cnvviewer.core.settings import Settings
+from cnvviewer.core.model.arrays import Flags, Floats, Ints
+from cnvviewer.core.model.chromosomes import is_autosome, x_is_ten
+from cnvviewer.core.model.edits import Region
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.model.reads import expected_reads, log_ratio
+from cnvviewer.core.model.settings import SampleFacts
 
 FEMALE, MALE = "female", "male"
 _CHROMOSOME_END = 1 << 39
@@ -59,9 +59,14 @@ class _Levels:
     y: _Chromosome | None
 
 
-def expected_shifts(profile: Profile, settings: Settings) -> tuple[tuple[Region, float], ...]:
+def expected_shifts(
+    profile: Profile, facts: SampleFacts, mu: float, use_counts: bool
+) -> tuple[tuple[Region, float], ...]:
     """The stretches of X and Y that are judged against a level other than μ, with its offset."""
-    sexes, levels = judge_sexes(profile, settings), _measured(profile, settings)
+    sexes, levels = (
+        judge_sexes(profile, facts, mu, use_counts),
+        _measured(profile, facts, use_counts),
+    )
     shifts = []
     for chromosome, shift in ((levels.x, sexes.x_shift), (levels.y, sexes.y_shift)):
         if chromosome and shift:
@@ -74,32 +79,31 @@ def expected_shifts(profile: Profile, settings: Settings) -> tuple[tuple[Region,
     return tuple(shifts)
 
 
-def pseudo_autosomal(profile: Profile, settings: Settings, name: str, positions: Ints) -> Flags:
+def pseudo_autosomal(profile: Profile, facts: SampleFacts, name: str, positions: Ints) -> Flags:
     """Which positions on the named chromosome have two copies in either sex."""
-    levels = _measured(profile, settings)
+    levels = _measured(profile, facts, use_counts=False)
     par = [known.par for known in (levels.x, levels.y) if known and known.name == name]
     return _inside(positions, par[0] if par else ())
 
 
-def judge_sexes(profile: Profile, settings: Settings) -> Sexes:
-    levels = _measured(profile, settings)
-    mu = levels.autosomes if settings.mu is None else settings.mu
-    if mu is None or levels.autosomes is None:
+def judge_sexes(profile: Profile, facts: SampleFacts, mu: float, use_counts: bool) -> Sexes:
+    levels = _measured(profile, facts, use_counts)
+    if levels.autosomes is None:
         # With nothing but X and Y, μ is their own level and no shift can be measured.
-        return Sexes(settings.sex, settings.reference_sex, 0.0, 0.0, False, "")
+        return Sexes(facts.sex, facts.reference_sex, 0.0, 0.0, False, "")
     x, y = (chromosome.level - mu if chromosome else None for chromosome in (levels.x, levels.y))
     x_side, y_side = _side(levels.x, mu, _ONE_X[0]), _side(levels.y, mu, _Y_AGAINST_NONE)
-    controlled = settings.reference_sex or profile.source.options.get("reference")
+    controlled = facts.reference_sex or profile.source.options.get("reference")
     counted = profile.counts is not None and not controlled
-    if counted and (sample := settings.sex or _sex_by_reads(x, x_side, y)):
+    if counted and (sample := facts.sex or _sex_by_reads(x, x_side, y)):
         # Reads without a control count copies, as if against two X.
-        how = "as stated" if settings.sex else "inferred from X and Y"
+        how = "as stated" if facts.sex else "inferred from X and Y"
         shifts = _expected_x(sample, FEMALE, x), *_expected_y(sample, FEMALE, y)
         return Sexes(sample, FEMALE, *shifts, f"Judged as the reads of a {sample} ({how}).")
-    sample, reference = _infer(settings.sex, settings.reference_sex, x_side, y_side)
+    sample, reference = _infer(facts.sex, facts.reference_sex, x_side, y_side)
     y_shift, y_absent = _expected_y(sample, reference, y)
     x_shift = _expected_x(sample, reference, x)
-    message = _explain(settings, sample, reference, x, x_side, y_side)
+    message = _explain(facts, sample, reference, x, x_side, y_side)
     return Sexes(sample, reference, x_shift, y_shift, y_absent, message)
 
 
@@ -154,7 +158,7 @@ def _expected_y(sample: str | None, reference: str | None, y: float | None) -> t
 
 
 def _explain(
-    settings: Settings,
+    facts: SampleFacts,
     sample: str | None,
     reference: str | None,
     x: float | None,
@@ -162,7 +166,7 @@ def _explain(
     y_side: int,
 ) -> str:
     if sample and reference:
-        how = "as stated" if settings.sex and settings.reference_sex else "inferred from X and Y"
+        how = "as stated" if facts.sex and facts.reference_sex else "inferred from X and Y"
         level = "" if x is None else f" X lies at {x:+z.2f} from the baseline."
         return f"Judged as a {sample} sample against a {reference} reference ({how}).{level}"
     advice = "It is judged like an autosome until both sexes are set."
@@ -179,10 +183,10 @@ def _explain(
     return ""
 
 
-def _measured(profile: Profile, settings: Settings) -> _Levels:
-    build = build_of(profile, settings)
+def _measured(profile: Profile, facts: SampleFacts, use_counts: bool) -> _Levels:
+    build = build_of(profile, facts)
     known = _levels.setdefault(profile, {})
-    pooled = settings.use_counts and profile.counts is not None
+    pooled = use_counts and profile.counts is not None
     if (build, pooled) not in known:
         # A thinned sample gives the median closely enough, in constant time.
         step = 1 + len(profile) // 100_000

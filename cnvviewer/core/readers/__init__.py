@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from cnvviewer.core.job import Job
-from cnvviewer.core.profile import Profile
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.readers.bins import Bins, read_bins
 from cnvviewer.core.readers.companions import file_kind, group_files
 from cnvviewer.core.readers.intervals import Intervals, read_intervals

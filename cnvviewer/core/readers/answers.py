@@ -7,13 +7,13 @@ from typing import Any
 
 from platformdirs import user_config_path
 
+from cnvviewer.core.files import stored
+from cnvviewer.core.files.atomic import make_folder
 from cnvviewer.core.readers.columns import make_plan
 from cnvviewer.core.readers.opening import open_table
 from cnvviewer.core.readers.options import ReadOptions
 from cnvviewer.core.readers.scale import head_appearance
 from cnvviewer.core.readers.vocabulary import key
-from cnvviewer.core.review import stored
-from cnvviewer.core.writers.atomic import make_folder
 
 _KIND = "import answer"
 # A dye swap, a reference or a choice of samples is true of one file only.

@@ -8,8 +8,8 @@ from typing import BinaryIO
 
 import polars as pl
 
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.job import Job
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.job import Job
 from cnvviewer.core.readers.layout import HEAD_ROWS
 from cnvviewer.core.readers.table import Batch, Table
 

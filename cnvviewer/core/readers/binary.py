@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from cnvviewer.core.errors import InputError
+from cnvviewer.core.model.errors import InputError
 
 _CEL = (
     "an Affymetrix CEL file of raw intensities. Analyse it in Chromosome Analysis Suite (ChAS) or "

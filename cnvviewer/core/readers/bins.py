@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from cnvviewer.core.arrays import Floats, Ints
-from cnvviewer.core.assembly import assemble
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.genome.chromosomes import bare_name
-from cnvviewer.core.job import Job
-from cnvviewer.core.profile import Origin, Profile
+from cnvviewer.core.model.arrays import Floats, Ints
+from cnvviewer.core.model.chromosomes import bare_name
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.model.profile import Origin, Profile
 from cnvviewer.core.readers.columns import make_plan
 from cnvviewer.core.readers.opening import open_table
 from cnvviewer.core.readers.options import ReadOptions
@@ -72,7 +71,7 @@ def read_bins(path: str | Path, job: Job | None = None, word: str = "", **option
         raise InputError(f"{path}: one track is needed, but it has {len(samples)}")
     (rows,) = samples
     columns = {"log2ratio": np.zeros(len(rows.places.start)), "counts": rows.columns["value"]}
-    ordered = assemble(rows.name, rows.places, columns, Origin(Path(path)))
+    ordered = Profile.from_rows(rows.name, rows.places, columns, Origin(Path(path)))
     assert ordered.counts is not None
     return Bins(
         rows.name, ordered.chromosomes, ordered.offsets, ordered.start, ordered.end, ordered.counts

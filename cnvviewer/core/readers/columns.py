@@ -8,13 +8,13 @@ from itertools import compress
 import numpy as np
 import polars as pl
 
-from cnvviewer.core.arrays import Flags, Floats
+from cnvviewer.core.model.arrays import Flags, Floats
+from cnvviewer.core.model.words import cell_listing
 from cnvviewer.core.readers import vocabulary
 from cnvviewer.core.readers.formats import Format, recognise
 from cnvviewer.core.readers.options import NeedsAnswer, ReadOptions
 from cnvviewer.core.readers.table import Table
 from cnvviewer.core.readers.vocabulary import key, role_of, sample_beside
-from cnvviewer.core.words import cell_listing
 
 LOCUS = r"^\s*([\w.]+):(\d[\d,]*)(?:\s*(?:-|\.\.)\s*(\d[\d,]*))?\s*$"
 _MARKED_NUMBER = re.compile(r"[-+]?\d*[.,]\d+\D{0,5}")

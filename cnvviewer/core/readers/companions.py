@@ -7,8 +7,8 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
-from cnvviewer.core.errors import InputError, SettingError
-from cnvviewer.core.genome.chromosomes import natural_key
+from cnvviewer.core.model.chromosomes import natural_key
+from cnvviewer.core.model.errors import InputError, SettingError
 from cnvviewer.core.readers.columns import Plan, make_plan
 from cnvviewer.core.readers.opening import open_table
 from cnvviewer.core.readers.options import FILE_OPTIONS, ReadOptions

@@ -9,12 +9,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from cnvviewer.core.arrays import Flags, Floats, Ints
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.profile import Profile
+from cnvviewer.core.model.arrays import Flags, Floats, Ints
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.model.reads import log_ratio
+from cnvviewer.core.model.words import tally
 from cnvviewer.core.readers.gaps import unreadable
-from cnvviewer.core.reads import log_ratio
-from cnvviewer.core.words import tally
 
 _LEAST_MAPPABILITY = 0.5
 _LEAST_CONTROL = 0.1  # Of the control's usual depth.

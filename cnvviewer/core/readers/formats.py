@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 
-from cnvviewer.core.arrays import Flags, Floats
-from cnvviewer.core.genome.chromosomes import is_numbered_or_lettered
+from cnvviewer.core.model.arrays import Flags, Floats
+from cnvviewer.core.model.chromosomes import is_numbered_or_lettered
 from cnvviewer.core.readers.numbers import NUMBER
 from cnvviewer.core.readers.table import Table
 from cnvviewer.core.readers.vocabulary import NAMES, key

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cnvviewer.core.arrays import Flags, Floats, Ints
-from cnvviewer.core.reads import dispersion
+from cnvviewer.core.model.arrays import Flags, Floats, Ints
+from cnvviewer.core.model.reads import dispersion
 
 _CHANCE = 0.01  # Of taking any run in a sample for a gap when it is not one.
 _FLANK = 20

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from cnvviewer.core.arrays import Floats, Ints
-from cnvviewer.core.assembly import extents
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.genome.chromosomes import natural_key
-from cnvviewer.core.job import Job
-from cnvviewer.core.profile import Origin
+from cnvviewer.core.model.arrays import Floats, Ints
+from cnvviewer.core.model.assembly import extents
+from cnvviewer.core.model.chromosomes import natural_key
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.model.profile import Origin
+from cnvviewer.core.model.words import cell_listing
 from cnvviewer.core.readers import places
 from cnvviewer.core.readers.columns import Plan, make_plan
 from cnvviewer.core.readers.opening import open_table
@@ -22,7 +23,6 @@ from cnvviewer.core.readers.positions import bases_per_unit, first_base
 from cnvviewer.core.readers.rows import file_sample_name
 from cnvviewer.core.readers.scale import LINEAR, appearance, to_log2
 from cnvviewer.core.readers.table import Batch
-from cnvviewer.core.words import cell_listing
 
 # The name that our own BED export gives a segment: sample, call and mean.
 _OWN_NAME = r"^(.+)\|[^|]+\|([-+]?\d+\.\d+)(?:\|edited)?$"

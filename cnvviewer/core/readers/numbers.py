@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
-from cnvviewer.core.arrays import Floats
+from cnvviewer.core.model.arrays import Floats
 
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "---", ".", "?", "error"}
 NUMBER = r"[-+−–]?(?:\d[\d.,'’ \u00a0\u202f]*|[.,]\d+)(?:[eE][-+−]?\d+)?"

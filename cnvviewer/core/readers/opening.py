@@ -5,13 +5,13 @@ from pathlib import Path
 
 import polars as pl
 
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.job import Job
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.model.words import distinct
 from cnvviewer.core.readers import bigwig, text, wiggle, workbook
 from cnvviewer.core.readers.layout import find_layout
 from cnvviewer.core.readers.table import Blocks, Table, TextTable, head_lines
 from cnvviewer.core.readers.vocabulary import is_telling
-from cnvviewer.core.words import distinct
 
 
 def open_table(path: Path, sheet: str | None = None) -> Table:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from cnvviewer.core.errors import InputError, SettingError
-from cnvviewer.core.genome.chromosomes import NUMBERINGS
+from cnvviewer.core.model.chromosomes import NUMBERINGS
+from cnvviewer.core.model.errors import InputError, SettingError
 
 SCALES = {
     "log2": "log2 ratios",

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from cnvviewer.core.arrays import Floats
-from cnvviewer.core.assembly import Places
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.genome.chromosomes import bare_name
-from cnvviewer.core.job import Job
-from cnvviewer.core.profile import POSITION_BITS, Profile
+from cnvviewer.core.model.arrays import Floats
+from cnvviewer.core.model.assembly import Places
+from cnvviewer.core.model.chromosomes import POSITION_BITS, bare_name
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.model.words import cell_listing
 from cnvviewer.core.readers.bins import read_fractions
 from cnvviewer.core.readers.columns import make_plan
 from cnvviewer.core.readers.depth import Corrections, corrected
@@ -23,7 +24,6 @@ from cnvviewer.core.readers.scale import (
     are_counts,
     to_log2,
 )
-from cnvviewer.core.words import cell_listing
 
 
 def fractions(values: Floats) -> Floats:

@@ -7,15 +7,15 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.genome.chromosomes import bare_name, likely_numbering, unify
-from cnvviewer.core.job import Job
+from cnvviewer.core.model.chromosomes import bare_name, likely_numbering, unify
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.model.words import cell_listing
 from cnvviewer.core.readers import limits
 from cnvviewer.core.readers.columns import LOCUS, Plan, make_plan
 from cnvviewer.core.readers.opening import open_table
 from cnvviewer.core.readers.options import NeedsAnswer, ReadOptions
 from cnvviewer.core.readers.table import Batch
-from cnvviewer.core.words import cell_listing
 
 Fields = dict[str, NDArray]
 """Arrays with an entry for each row: `chromosome` (a code), `start`, `end` and so on."""

@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from cnvviewer.core.arrays import Floats
 from cnvviewer.core.genome.builds import HUMAN_MEGABASES
-from cnvviewer.core.genome.chromosomes import bare_name
+from cnvviewer.core.model.arrays import Floats
+from cnvviewer.core.model.chromosomes import bare_name
 from cnvviewer.core.readers.columns import Plan
 from cnvviewer.core.readers.options import UNITS, ReadOptions
 from cnvviewer.core.readers.places import Fields

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.genome.chromosomes import bare_name, is_numbered_or_lettered
-from cnvviewer.core.job import Job
-from cnvviewer.core.profile import Profile
+from cnvviewer.core.model.chromosomes import bare_name, is_numbered_or_lettered
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.readers.columns import Plan, make_plan
 from cnvviewer.core.readers.opening import open_table
 from cnvviewer.core.readers.options import ROLES, NeedsAnswer, ReadOptions

@@ -8,12 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from cnvviewer.core.arrays import Floats
-from cnvviewer.core.assembly import assemble, placeholders
-from cnvviewer.core.errors import InputError
 from cnvviewer.core.genome.builds import canonical_build
-from cnvviewer.core.job import Job
-from cnvviewer.core.profile import Origin, Profile
+from cnvviewer.core.model.arrays import Floats
+from cnvviewer.core.model.assembly import placeholders
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.model.profile import Origin, Profile
+from cnvviewer.core.model.words import cell_listing, listing
 from cnvviewer.core.readers.columns import Plan, make_plan
 from cnvviewer.core.readers.options import FILE_OPTIONS, SCALES, NeedsAnswer, ReadOptions
 from cnvviewer.core.readers.pairing import add_bafs, divide, fractions, reads_to_ratios
@@ -27,7 +28,6 @@ from cnvviewer.core.readers.scale import (
     to_log2,
 )
 from cnvviewer.core.readers.table import Table
-from cnvviewer.core.words import cell_listing, listing
 
 _BUILD = re.compile(
     r"(?<![a-z0-9])(hg1[6-9]|hg38|GRCh3[78]|GRCm3[89]|mm(?:9|10|39))(?![a-z0-9])", re.IGNORECASE
@@ -185,7 +185,7 @@ def _assembled(
         rows = samples.pop()
         own = replace(source, skipped=+rows.skipped)
         try:
-            profile = assemble(rows.name, rows.places, rows.columns, own, build)
+            profile = Profile.from_rows(rows.name, rows.places, rows.columns, own, build)
             profiles.append(finish(profile) if finish else profile)
         except InputError as error:
             empty[rows.name] = error

@@ -9,11 +9,12 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from cnvviewer.core.arrays import Floats
-from cnvviewer.core.assembly import Places, extents
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.genome.chromosomes import natural_key
-from cnvviewer.core.job import Job
+from cnvviewer.core.model.arrays import Floats
+from cnvviewer.core.model.assembly import Places, extents
+from cnvviewer.core.model.chromosomes import natural_key
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.model.words import cell_listing, distinct, tally
 from cnvviewer.core.readers import limits, places
 from cnvviewer.core.readers.columns import Plan
 from cnvviewer.core.readers.numbers import misspelt
@@ -21,7 +22,6 @@ from cnvviewer.core.readers.options import NeedsAnswer, ReadOptions
 from cnvviewer.core.readers.places import Coder, Fields
 from cnvviewer.core.readers.positions import bases_per_unit, first_base
 from cnvviewer.core.readers.table import Batch
-from cnvviewer.core.words import cell_listing, distinct, tally
 
 _SUFFIXES = re.compile(
     r"(?:\.(?:txt|tsv|csv|tab|dat|xlsx?|xlsm|ods|cnr|cns|cn|igv|gpr|gff3?|pair|wig|bw|bigwig|bed|"

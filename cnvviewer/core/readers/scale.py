@@ -5,10 +5,10 @@ import re
 
 import numpy as np
 
-from cnvviewer.core.arrays import Floats
+from cnvviewer.core.model.arrays import Floats
+from cnvviewer.core.model.words import cell_listing
 from cnvviewer.core.readers.columns import Plan
 from cnvviewer.core.readers.options import SCALES, NeedsAnswer, ReadOptions
-from cnvviewer.core.words import cell_listing
 
 LINEAR = ("ratio", "copies", "counts")
 NOT_RATIOS = ("fractions", "large", "counts")

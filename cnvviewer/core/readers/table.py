@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from cnvviewer.core.arrays import Floats
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.job import Job
+from cnvviewer.core.model.arrays import Floats
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.job import Job
 from cnvviewer.core.readers import limits
 from cnvviewer.core.readers.layout import GAP, HEAD_ROWS, SPACE, Layout, is_row
 from cnvviewer.core.readers.numbers import MISSING, has_decimal_comma, is_number, to_numbers

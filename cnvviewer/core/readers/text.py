@@ -13,8 +13,8 @@ from typing import Any, BinaryIO
 
 import charset_normalizer
 
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.job import Job
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.job import Job
 from cnvviewer.core.readers import limits
 from cnvviewer.core.readers.binary import refuse_binary
 

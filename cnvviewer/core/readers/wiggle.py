@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from cnvviewer.core.arrays import Floats, Ints
-from cnvviewer.core.job import Job
+from cnvviewer.core.model.arrays import Floats, Ints
+from cnvviewer.core.model.job import Job
 from cnvviewer.core.readers.layout import HEAD_ROWS
 from cnvviewer.core.readers.numbers import to_numbers
 from cnvviewer.core.readers.table import Batch, Blocks, Table, track_name

@@ -5,8 +5,8 @@ import zipfile
 from collections.abc import Generator, Iterator
 from pathlib import Path
 
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.job import Job
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.job import Job
 from cnvviewer.core.readers import limits
 from cnvviewer.core.readers.table import Blocks
 from cnvviewer.core.readers.text import BLOCK, reading

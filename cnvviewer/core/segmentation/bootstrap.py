@@ -1,17 +1,18 @@
 """How sure each call is, by the noise bootstrap: add noise to the data and segment it again."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from cnvviewer.core.arrays import Floats, Ints
-from cnvviewer.core.job import Job
-from cnvviewer.core.profile import Profile
+from cnvviewer.core.model.arrays import Ints
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.segmentation.calls import describe
-from cnvviewer.core.segmentation.cells import Cells
 from cnvviewer.core.segmentation.fit import Fit
 from cnvviewer.core.segmentation.kernel import in_parallel
-from cnvviewer.core.segmentation.waves import SCALES
+from cnvviewer.core.segmentation.noise.waves import SCALES
+from cnvviewer.core.segmentation.segments import Confidence
+from cnvviewer.core.segmentation.solver.cells import Cells
 
 # A break at a step of Δσ strays by about 1/Δ² probes. These are the distances that are offered.
 _DISTANCES = np.array([0.25, 0.5, 1, 1.5, 2, 3, 4, 5, 6, 8, 10, 13, 17, 22, 30])
@@ -19,37 +20,27 @@ _DISTANCES = np.array([0.25, 0.5, 1, 1.5, 2, 3, 4, 5, 6, 8, 10, 13, 17, 22, 30])
 _CELLS_WORTH_THREADS = 5000
 
 
-@dataclass(frozen=True, eq=False)
-class Confidence:
-    """One entry a segment, NaN where it is no call.
-
-    support is the share of replicates that call most of it again. The others are the 10th and
-    90th percentiles of its ends, widened to the next probe, since a break lies between two.
-    """
-
-    support: Floats
-    start_low: Floats
-    start_high: Floats
-    end_low: Floats
-    end_high: Floats
-
-
-def confidence(fit: Fit, found: Cells, removed: Ints, replicates: int, job: Job) -> Confidence:
+def confidence(
+    fit: Fit, found: Cells, removed: Ints, min_amplitude: float, replicates: int, job: Job
+) -> Confidence:
     """Of the calls among what `fit.segment` gave."""
-    segments, shown = describe(fit, found, removed)
+    segments, shown = describe(fit, found, removed, min_amplitude)
     columns, rows = np.full((5, len(segments)), np.nan), np.flatnonzero(segments.call)
     if len(rows):
-        trials = _Trials(fit, found, shown[rows], segments.call[rows])
-        cells = len(trials.cells)
-        runs = in_parallel(
-            lambda first, stop: [trials.run(seed, job) for seed in range(first, stop)],
-            np.arange(replicates + 1) * (cells if cells >= _CELLS_WORTH_THREADS else 0),
-        )
+        trials = _Trials(fit, found, shown[rows], segments.call[rows], min_amplitude)
+
+        def run(first: int, stop: int) -> list[tuple[Ints, Ints, Ints]]:
+            return [trials.run(seed, job) for seed in range(first, stop)]
+
+        if len(trials.cells) < _CELLS_WORTH_THREADS:
+            runs = [run(0, replicates)]
+        else:
+            runs = in_parallel(run, np.arange(replicates + 1) * len(trials.cells))
         recurs, first, stop = np.array([trial for run in runs for trial in run]).transpose(1, 0, 2)
         columns[0, rows] = recurs.mean(axis=0)
         for column, sites, edge in ((1, first, shown[rows]), (3, stop, shown[rows] + 1)):
-            low, high = map(fit.source.probe_at, _percentiles(sites, recurs, found.edges[edge]))
-            low, high = _bases(fit.source.profile, segments.chromosome[rows], low, high)
+            low, high = map(fit.evidence.probe_at, _percentiles(sites, recurs, found.edges[edge]))
+            low, high = _bases(fit.evidence.profile, segments.chromosome[rows], low, high)
             point = (segments.start if column == 1 else segments.end)[rows]
             columns[column : column + 2, rows] = np.minimum(low, point), np.maximum(high, point)
     return Confidence(*columns)
@@ -70,7 +61,10 @@ class _Trials:
     The noise of a long cell is drawn at once, so a replicate costs by breaks, not by probes.
     """
 
-    def __init__(self, fit: Fit, found: Cells, rows: Ints, calls: Ints) -> None:
+    def __init__(
+        self, fit: Fit, found: Cells, rows: Ints, calls: Ints, min_amplitude: float
+    ) -> None:
+        self._min_amplitude = min_amplitude
         self._fit, self._found, self._rows, self._calls = fit, found, rows, calls
         self.cells = fit.cells.pooled(_places(fit.cells, self._found))
         self._segment = np.searchsorted(found.edges, self.cells.edges[:-1], side="right") - 1
@@ -86,7 +80,7 @@ class _Trials:
         noisy = replace(cells, mean=fit.model.cost.perturbed(cells.mean, noise))
         again = fit.model.solve(noisy, job)
         again = fit.merge(again) if fit.settings.merge else again
-        calls = fit.calls(again, fit.source.alleles(fit, again))
+        calls = fit.calls(again, self._min_amplitude)
         first, stop = self._found.edges[[self._rows, self._rows + 1]]
         recurs = np.zeros(len(first), np.int64)
         for kind in np.unique(self._calls):

@@ -4,51 +4,53 @@ from dataclasses import replace
 
 import numpy as np
 
-from cnvviewer.core.arrays import Flags, Ints
-from cnvviewer.core.edits import Edits
-from cnvviewer.core.job import Job
-from cnvviewer.core.segmentation.cells import Cells, concatenate
-from cnvviewer.core.segmentation.constraints import Constraints, Shifts
+from cnvviewer.core.model.arrays import Flags, Ints
+from cnvviewer.core.model.edits import Edits
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.model.settings import FitSettings
+from cnvviewer.core.segmentation.evidence.constraints import Constraints, Shifts
+from cnvviewer.core.segmentation.evidence.ratios import Alleles, Evidence
 from cnvviewer.core.segmentation.kernel import in_parallel
-from cnvviewer.core.segmentation.model import Model
-from cnvviewer.core.segmentation.placement import place_breaks
 from cnvviewer.core.segmentation.segments import REGULAR
-from cnvviewer.core.segmentation.source import Alleles, Source
-from cnvviewer.core.settings import Settings
+from cnvviewer.core.segmentation.solver.cells import Cells, concatenate
+from cnvviewer.core.segmentation.solver.model import Model
+from cnvviewer.core.segmentation.solver.placement import place_breaks
 
 
 class Problem:
     """A source's cells under a user's constraints."""
 
-    def __init__(self, source: Source, edits: Edits, shifts: Shifts) -> None:
-        survey, rules = source.survey, Constraints.locate(source.sites, edits, shifts)
-        fine = rules.cells(survey.signal, source.remove_shift) if rules else survey.fine
+    def __init__(self, evidence: Evidence, edits: Edits, shifts: Shifts) -> None:
+        survey, rules = evidence.survey, Constraints.locate(evidence.sites, edits, shifts)
+        fine = rules.cells(survey.signal, evidence.remove_shift) if rules else survey.fine
         self.constraints, self.fine = rules, fine
         self._offered = fine.screened() if survey.offered is None else fine.only(survey.offered)
         self._solved_before = False
 
     def cells_to_try(self, model: Model) -> Cells:
-        """One solve would not repay the making of the shortlist; a drag does."""
+        """The shortlist takes longer to build than one solve, so it is used from the second on."""
         again, self._solved_before = self._solved_before, True
         return self._offered.shortlist if again and model.is_strict else self._offered
 
 
 class Fit:
-    def __init__(self, source: Source, problem: Problem, settings: Settings) -> None:
-        self.source, self.settings = source, settings
+    def __init__(self, evidence: Evidence, problem: Problem, settings: FitSettings) -> None:
+        self.evidence, self.settings = evidence, settings
         self.constraints, self.cells = problem.constraints, problem.fine
         self.problem = problem
-        self.model, self.own_model = source.model(settings), source.own_model(settings)
-        self.test = source.survey.test(settings.strictness)
-        self.own_test = source.own.test(settings.strictness)
-        self.mu = source.mu_and_sigma(settings)[0]
+        self.model, self.own_model = evidence.model(settings), evidence.own_model(settings)
+        self.test = evidence.survey.test(settings.strictness)
+        self.own_test = evidence.own.test(settings.strictness)
+        self.mu = evidence.mu_and_sigma(settings)[0]
 
     def segment(self, job: Job, chromosome: int | None = None) -> tuple[Cells, Ints]:
         """The segments, and the sites at which merging removed a break."""
         offsets, cells = self.model.offsets, self.problem.cells_to_try(self.model)
         if chromosome is not None:
-            sites_before = self.source.probe_at(offsets)
-            first = np.searchsorted(sites_before, self.source.profile.offsets[chromosome], "right")
+            sites_before = self.evidence.probe_at(offsets)
+            first = np.searchsorted(
+                sites_before, self.evidence.profile.offsets[chromosome], "right"
+            )
             offsets = offsets[first - 1 : first + 1]
         span_of = np.searchsorted(cells.edges[cells.spans], offsets)
 
@@ -59,24 +61,33 @@ class Fit:
         segments, merged = zip(*in_parallel(work, offsets), strict=True)
         return concatenate(segments), np.concatenate(merged)
 
-    def calls(self, segments: Cells, alleles: Alleles | None) -> Ints:
+    def calls(self, segments: Cells, min_amplitude: float) -> Ints:
         """A gain or loss is a deviated segment with both evidence and size."""
-        own, first, stop = self.source.own_cells(segments), segments.edges[:-1], segments.edges[1:]
-        away = self.source.log2(own.mean[:, 0]) - self.mu
-        large = self.deviated(segments) & (abs(away) >= self.settings.min_amplitude)
+        own, first, stop = (
+            self.evidence.own_cells(segments),
+            segments.edges[:-1],
+            segments.edges[1:],
+        )
+        away = self.evidence.log2(own.mean[:, 0]) - self.mu
+        large = self.deviated(segments) & (abs(away) >= min_amplitude)
         side = np.where(large, np.sign(away), REGULAR).astype(np.int64)
-        evident = self._evident(own, side) | self.source.vouches(self, segments)
+        evident = self._evident(own, side) | self.evidence.supported_by_others(
+            self.settings, segments
+        )
         # A segment that the user cut out needs no more evidence than that.
         evident |= self.constraints.pinned(first, stop) & (own.weight[:, 0] > 1e-6)
         called = large & evident
         calls = side * called
-        if alleles:
+        if alleles := self.alleles(segments):
             calls = np.where(called | self.constraints.forced_regular(first), calls, alleles.call)
         return calls
 
+    def alleles(self, segments: Cells) -> Alleles | None:
+        return self.evidence.alleles(self.settings, segments)
+
     def deviated(self, segments: Cells) -> Flags:
         forced = self.constraints.forced_regular(segments.edges[:-1])
-        return self.own_model.deviated(self.source.own_cells(segments)) & ~forced
+        return self.own_model.deviated(self.evidence.own_cells(segments)) & ~forced
 
     def merge(self, segments: Cells) -> Cells:
         """Pinned breaks stay, but are no limit to the test: a pin must not weaken a real break."""

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 
-from cnvviewer.core.arrays import Ints
+from cnvviewer.core.model.arrays import Ints
 
 T = TypeVar("T")
 _numba: Any = numba

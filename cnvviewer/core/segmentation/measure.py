@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from cnvviewer.core.arrays import Floats, Ints
+from cnvviewer.core.model.arrays import Floats, Ints
 from cnvviewer.core.segmentation.kernel import reduction
 
 

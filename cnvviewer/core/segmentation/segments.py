@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cnvviewer.core.arrays import Flags, Floats, Ints
-from cnvviewer.core.profile import POSITION_BITS, Profile
+from cnvviewer.core.model.arrays import Flags, Floats, Ints
+from cnvviewer.core.model.chromosomes import POSITION_BITS
+from cnvviewer.core.model.edits import Region
+from cnvviewer.core.model.profile import Profile
 
 LOSS, REGULAR, GAIN = -1, 0, 1
 LOH, HOMOZYGOUS, IMBALANCE = 2, 3, 4
@@ -49,6 +51,30 @@ class Segments:
     @property
     def probes(self) -> Ints:
         return self.stop - self.first
+
+    def region(self, profile: Profile, row: int) -> Region:
+        name = profile.chromosomes[self.chromosome[row]]
+        return Region(name, int(self.start[row]), int(self.end[row]))
+
+    def rows_in(self, profile: Profile, region: Region) -> Ints:
+        """The segments that overlap a region, whose chromosome may be spelled in any way."""
+        here = self.chromosome == profile.index_of(region.chromosome)
+        return np.flatnonzero(here & (self.start < region.end) & (self.end > region.start))
+
+
+@dataclass(frozen=True, eq=False)
+class Confidence:
+    """One entry a segment, NaN where it is no call.
+
+    support is the share of replicates that call most of it again. The others are the 10th and
+    90th percentiles of its ends, widened to the next probe, since a break lies between two.
+    """
+
+    support: Floats
+    start_low: Floats
+    start_high: Floats
+    end_low: Floats
+    end_high: Floats
 
 
 def coordinates(profile: Profile, first: Ints, stop: Ints) -> tuple[Ints, Ints]:

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cnvviewer.core.arrays import Flags, Floats
-from cnvviewer.core.job import Job
-from cnvviewer.core.segmentation.cells import Cells
+from cnvviewer.core.model.arrays import Flags, Floats
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.model.settings import FitSettings
+from cnvviewer.core.segmentation.evidence.ratios import Evidence
 from cnvviewer.core.segmentation.kernel import in_parallel
-from cnvviewer.core.segmentation.model import Model
-from cnvviewer.core.segmentation.source import Source
-from cnvviewer.core.settings import Settings
+from cnvviewer.core.segmentation.solver.cells import Cells
+from cnvviewer.core.segmentation.solver.model import Model
 
 # The search takes every other value first, then the neighbours of the best.
 P_R = (0.5005, 0.501, 0.502, 0.505, 0.51, 0.52, 0.55, 0.6, 0.7)
@@ -46,10 +46,13 @@ class _Judgement(NamedTuple):
 class Scorer:
     """Scores points of the p_r × p_b plane; everything else is as in `settings`."""
 
-    def __init__(self, source: Source, settings: Settings, job: Job) -> None:
-        self._model, self._floor = source.model(settings), source.floor(settings)
-        self._cells, self._test = source.survey.candidates, source.survey.test(settings.strictness)
-        self._source, self._settings, self._job = source, settings, job
+    def __init__(self, evidence: Evidence, settings: FitSettings, job: Job) -> None:
+        self._model, self._floor = evidence.model(settings), evidence.floor()
+        self._cells, self._test = (
+            evidence.survey.candidates,
+            evidence.survey.test(settings.strictness),
+        )
+        self._evidence, self._settings, self._job = evidence, settings, job
         self._real = np.zeros(len(self._cells) + 1, np.bool_)
         self._real[np.searchsorted(self._cells.edges, self._test.merge(self._cells).edges)] = True
         self._known: dict[tuple[float, float], tuple[float, int]] = {}
@@ -61,7 +64,7 @@ class Scorer:
         score = self._scores([(r, b) for r in p_r for b in p_b])[:, 0]
         return ScoreMap(np.array(p_r), np.array(p_b), score.reshape(len(p_r), len(p_b)))
 
-    def choose(self, solve: Callable[[Settings], Cells]) -> Settings:
+    def choose(self, solve: Callable[[FitSettings], Cells]) -> FitSettings:
         """The settings with p_r and p_b filled in. `solve` gives the exact segments of any."""
         p_r, p_b = self._settings.p_r, self._settings.p_b
         rows, columns = P_R if p_r is None else (p_r,), P_B if p_b is None else (p_b,)
@@ -74,19 +77,19 @@ class Scorer:
         coarse = (plane % 2 == 0).all(axis=1)
         near_best = (abs(plane - best_of(plane[coarse])) <= 1).all(axis=1)
         row, column = best_of(plane[near_best])
-        chosen = replace(self._settings, p_r=rows[row], p_b=columns[column])
+        chosen = self._settings._replace(p_r=rows[row], p_b=columns[column])
         if p_b is None and not self._holds_exactly(chosen, solve):
-            return replace(chosen, p_r=rows[0], p_b=columns[-1])
+            return chosen._replace(p_r=rows[0], p_b=columns[-1])
         return chosen
 
-    def _holds_exactly(self, chosen: Settings, solve: Callable[[Settings], Cells]) -> bool:
+    def _holds_exactly(self, chosen: FitSettings, solve: Callable[[FitSettings], Cells]) -> bool:
         """Free to use every place, the solver may cut a faint event so that merging then loses it.
 
         Merging makes the most liberal setting safe, so that is what to fall back on.
         """
         if not chosen.merge or self._model.printed or chosen.p_b == P_B[-1]:
             return True
-        promised = self._test.merge(self._source.model(chosen).solve(self._cells, self._job))
+        promised = self._test.merge(self._evidence.model(chosen).solve(self._cells, self._job))
         return len(solve(chosen)) == len(promised)
 
     def _scores(self, points: Sequence[tuple[float, float]]) -> Floats:

@@ -7,15 +7,15 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from cnvviewer.core.writers.atomic import atomic_path, check_target, suffix_among
+from cnvviewer.core.files.atomic import atomic_path, check_target, suffix_among
 from cnvviewer.core.writers.options import ExportOptions
 
 if TYPE_CHECKING:
-    from cnvviewer.core.result import Result
+    from cnvviewer.core.results.result import Result
 
 
 @dataclass(frozen=True)
-class Format:
+class ExportFormat:
     """`module` has `render(result, options)` and `write(pieces, stream, options)`."""
 
     suffix: str
@@ -30,17 +30,17 @@ class Format:
 
 
 FORMATS = (
-    Format(".bed", "bed", "Calls for genome browsers (BED)"),
-    Format(".seg", "seg", "Segments for IGV and GISTIC (SEG)"),
-    Format(".tsv", "tsv", "Segment table (TSV)", shows_confidence=True),
-    Format(".xlsx", "xlsx", "Segments, genes and settings (Excel)", shows_confidence=True),
-    Format(".vcf", "vcf", "Calls as variants (VCF 4.4)", needs_confidence=True),
-    Format(".genes.tsv", "genes", "Genes in calls (TSV)", shows_confidence=True),
-    Format(".iscn", "iscn", "Draft ISCN strings"),
+    ExportFormat(".bed", "bed", "Calls for genome browsers (BED)"),
+    ExportFormat(".seg", "seg", "Segments for IGV and GISTIC (SEG)"),
+    ExportFormat(".tsv", "tsv", "Segment table (TSV)", shows_confidence=True),
+    ExportFormat(".xlsx", "xlsx", "Segments, genes and settings (Excel)", shows_confidence=True),
+    ExportFormat(".vcf", "vcf", "Calls as variants (VCF 4.4)", needs_confidence=True),
+    ExportFormat(".genes.tsv", "genes", "Genes in calls (TSV)", shows_confidence=True),
+    ExportFormat(".iscn", "iscn", "Draft ISCN strings"),
 )
 
 
-def format_of(path: str | Path) -> Format:
+def format_of(path: str | Path) -> ExportFormat:
     by_suffix = {known.suffix: known for known in FORMATS}
     return by_suffix[suffix_among(path, by_suffix)]
 
@@ -51,16 +51,6 @@ def check_output(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
     check_target(path, inputs)
 
 
-def write(
-    results: Iterable["Result"],
-    path: str | Path,
-    options: ExportOptions | None = None,
-    inputs: Iterable[str | Path] = (),
-) -> None:
-    """Write all the results to one file, never over their sources or the further `inputs`."""
-    write_rendered((render(result, path, options) for result in results), path, options, inputs)
-
-
 def render(result: "Result", path: str | Path, options: ExportOptions | None = None) -> Any:
     """One sample's part of the file at `path`, as JSON data that no longer needs the probes."""
     chosen = format_of(path)
@@ -69,7 +59,8 @@ def render(result: "Result", path: str | Path, options: ExportOptions | None = N
     options = options or ExportOptions()
     # The options alone decide, so that the bytes never depend on what was computed before.
     if wants_confidence(path, options) or result.settings.min_support > 0:
-        return chosen.writer.render(result.with_confidence(), options)
+        assert result.confidence is not None, "pipeline.export adds it"
+        return chosen.writer.render(result, options)
     return chosen.writer.render(replace(result, confidence=None), options)
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 from urllib.parse import quote
 
-from cnvviewer.core.genome.chromosomes import chromosome_key
-from cnvviewer.core.result import Result
-from cnvviewer.core.review.calls import KINDS
+from cnvviewer.core.model.chromosomes import chromosome_key
+from cnvviewer.core.results.kinds import KINDS
+from cnvviewer.core.results.result import Result
 from cnvviewer.core.segmentation.segments import HOMOZYGOUS, IMBALANCE, LOH
 from cnvviewer.core.writers.common import PROGRAM, one_word, provenance, write_lines
 from cnvviewer.core.writers.options import ExportOptions

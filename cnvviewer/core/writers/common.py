@@ -10,9 +10,8 @@ from typing import BinaryIO
 import polars as pl
 
 from cnvviewer import __version__
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.genome.genome import build_warning
-from cnvviewer.core.result import Result
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.results.result import Result
 from cnvviewer.core.writers.options import ExportOptions
 
 PROGRAM = f"cnvviewer {__version__}"
@@ -21,7 +20,7 @@ PROGRAM = f"cnvviewer {__version__}"
 def provenance(result: Result) -> dict[str, str]:
     """The probes' checksum and the values used: enough to make the same result again."""
     values = {"sha256": result.profile.checksum, **asdict(result.settings), "build": result.build}
-    values["build_is_doubtful"] = bool(build_warning(result.profile, result.genome)) or None
+    values["build_is_doubtful"] = bool(result.build_warning) or None
     evidence = "counts" if result.used_counts else "log2ratio"
     values["evidence"] = evidence + "+baf" * (result.segments.baf is not None)
     values["model"] = "poisson" if result.used_counts else "gaussian"

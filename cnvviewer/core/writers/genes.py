@@ -4,8 +4,9 @@ import numpy as np
 import polars as pl
 
 from cnvviewer.core.genome.features import Features, Spans
-from cnvviewer.core.result import Result
-from cnvviewer.core.review.gaps import split_genes
+from cnvviewer.core.results.gaps import split_genes
+from cnvviewer.core.results.result import Result
+from cnvviewer.core.results.table import segment_table
 from cnvviewer.core.writers.common import require_genome, spelled, table_text, write_texts
 from cnvviewer.core.writers.options import ExportOptions
 
@@ -39,8 +40,8 @@ def gene_table(result: Result) -> pl.DataFrame:
         for hit in _hits(result, row, measured.on(result.region(row).chromosome))
     ]
     genes = pl.DataFrame(found, _OF_THE_GENE, orient="row")
-    calls = result.table(
-        ("sample", "chromosome", "start", "end", *_OF_THE_CALL), genes["row"].to_numpy()
+    calls = segment_table(
+        result, ("sample", "chromosome", "start", "end", *_OF_THE_CALL), genes["row"].to_numpy()
     )
     calls = calls.rename({"start": "call_start", "end": "call_end"})
     first = ("sample", "gene", "chromosome", "start", "end", "call")

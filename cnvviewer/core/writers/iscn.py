@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from cnvviewer.core.genome.genome import build_warning
-from cnvviewer.core.result import Result
-from cnvviewer.core.review.iscn import DRAFT, iscn
+from cnvviewer.core.results.iscn import DRAFT, iscn
+from cnvviewer.core.results.result import Result
 from cnvviewer.core.writers.common import require_genome, write_lines
 from cnvviewer.core.writers.options import ExportOptions
 
@@ -13,7 +12,7 @@ from cnvviewer.core.writers.options import ExportOptions
 def render(result: Result, options: ExportOptions) -> str:
     require_genome(result, "bands")
     edited = "\tedited" if result.own_edits else ""
-    doubt = "\tcheck the build" if build_warning(result.profile, result.genome) else ""
+    doubt = "\tcheck the build" if result.build_warning else ""
     return f"{' '.join(result.profile.name.split())}\t{iscn(result)}{edited}{doubt}"
 
 

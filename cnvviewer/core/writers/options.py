@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from cnvviewer.core.errors import SettingError
-from cnvviewer.core.genome.chromosomes import bare_name
+from cnvviewer.core.model.chromosomes import styled
+from cnvviewer.core.model.errors import SettingError
 
 CHROMOSOME_STYLES = ("input", "chr", "plain")
 
@@ -24,9 +24,4 @@ class ExportOptions:
             raise SettingError(f"chromosome_style must be one of {', '.join(CHROMOSOME_STYLES)}")
 
     def spell(self, chromosome: str) -> str:
-        if self.chromosome_style == "input":
-            return chromosome
-        bare = bare_name(chromosome)
-        if bare in ("M", "MT"):
-            return "chrM" if self.chromosome_style == "chr" else "MT"
-        return f"chr{bare}" if self.chromosome_style == "chr" else bare
+        return styled(chromosome, self.chromosome_style)

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from cnvviewer.core.result import Result
+from cnvviewer.core.results.result import Result
+from cnvviewer.core.results.table import segment_table
 from cnvviewer.core.writers.common import spelled, table_text, write_lines
 from cnvviewer.core.writers.options import ExportOptions
 
@@ -18,7 +19,7 @@ _COLUMNS = {
 
 
 def render(result: Result, options: ExportOptions) -> str:
-    return table_text(spelled(result.table(_COLUMNS), options), header=False, decimals=4)
+    return table_text(spelled(segment_table(result, _COLUMNS), options), header=False, decimals=4)
 
 
 def write(pieces: Iterable[str], stream: BinaryIO, options: ExportOptions) -> None:

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from cnvviewer.core.simulate import Simulation
-from cnvviewer.core.writers.atomic import atomic_path, together
+from cnvviewer.core.files.atomic import atomic_path, together
+from cnvviewer.core.genome.simulate import Simulation
 
 
 @together()

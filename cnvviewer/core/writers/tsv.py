@@ -1,6 +1,7 @@
 """The segment table as tab-separated text: 1-based and inclusive."""
 
-from cnvviewer.core.result import Result
+from cnvviewer.core.results.result import Result
+from cnvviewer.core.results.table import segment_table
 from cnvviewer.core.writers.common import spelled, table_text, write_texts
 from cnvviewer.core.writers.options import ExportOptions
 
@@ -8,4 +9,11 @@ write = write_texts
 
 
 def render(result: Result, options: ExportOptions) -> str:
-    return table_text(spelled(result.table(), options))
+    return table_text(
+        spelled(
+            segment_table(
+                result,
+            ),
+            options,
+        )
+    )

@@ -9,10 +9,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.genome.chromosomes import chromosome_key
-from cnvviewer.core.result import Result
-from cnvviewer.core.review.calls import KINDS
+from cnvviewer.core.model.chromosomes import chromosome_key
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.results.kinds import KINDS
+from cnvviewer.core.results.result import Result
+from cnvviewer.core.results.table import segment_table
 from cnvviewer.core.writers.common import PROGRAM, one_word, provenance, write_lines
 from cnvviewer.core.writers.options import ExportOptions
 
@@ -49,7 +50,7 @@ _HEADER = ("#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO", "FORMA
 def render(result: Result, options: ExportOptions) -> dict[str, Any]:
     spelled = {name: _contig(options.spell(name)) for name in result.profile.chromosomes}
     rows = result.call_rows
-    table = result.table(_COLUMNS + _COLUMNS_OF_STATE + _COLUMNS_OF_REVIEW, rows)
+    table = segment_table(result, _COLUMNS + _COLUMNS_OF_STATE + _COLUMNS_OF_REVIEW, rows)
     records = [
         _record(spelled[cells["chromosome"]], KINDS[call].vcf_allele, cells)
         for call, cells in zip(result.calls[rows], table.iter_rows(named=True), strict=True)

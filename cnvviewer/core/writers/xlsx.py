@@ -7,8 +7,9 @@ from typing import Any, BinaryIO
 
 from xlsxwriter import Workbook
 
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.result import Result
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.results.result import Result
+from cnvviewer.core.results.table import segment_table
 from cnvviewer.core.writers.common import PROGRAM, provenance, spelled
 from cnvviewer.core.writers.genes import gene_table
 from cnvviewer.core.writers.options import ExportOptions
@@ -19,7 +20,11 @@ _LONGEST_TEXT = 32_767
 
 def render(result: Result, options: ExportOptions) -> dict[str, list]:
     """The rows of each sheet, under its header."""
-    tables = {"Segments": result.table()}
+    tables = {
+        "Segments": segment_table(
+            result,
+        )
+    }
     if result.genome and result.genome.genes:
         tables["Genes"] = gene_table(result)
     sheets = {

@@ -16,10 +16,10 @@ from PySide6.QtWidgets import (
 
 from cnvviewer.core.cohort.attributes import Attributes, read_attributes
 from cnvviewer.core.cohort.matrix import Matrix, Scale, fitting_scale, read_matrix
-from cnvviewer.core.cohort.tables import write_table
-from cnvviewer.core.errors import InputError
 from cnvviewer.core.genome.locus import parse_locus
-from cnvviewer.core.job import Job
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.writers.tables import write_table
 from cnvviewer.gui.cohort import controls
 from cnvviewer.gui.cohort.controls import column_of, row_of
 from cnvviewer.gui.cohort.curve import CurvePlot
@@ -27,7 +27,7 @@ from cnvviewer.gui.cohort.study import Study
 from cnvviewer.gui.cohort.table import FrameTable
 from cnvviewer.gui.cohort.training import KINDS, Trained, cohort_loci, train_on
 from cnvviewer.gui.cohort.training_form import TrainingForm
-from cnvviewer.gui.widgets import label
+from cnvviewer.gui.toolkit.widgets import label
 
 _TRAINING, _PREDICTING, _MATCHING = "Training", "Predicting", "Matching the sample table"
 _HINT = "Choose the features and two classes, then Train."

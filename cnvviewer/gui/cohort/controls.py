@@ -8,8 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFileDialog, QHBoxLayout, QWidget
 
 from cnvviewer.core.cohort.attributes import Attributes, Groups
-from cnvviewer.gui import dialogs, preferences
-from cnvviewer.gui.widgets import choice, column, holder, label
+from cnvviewer.gui.toolkit import dialogs, preferences
+from cnvviewer.gui.toolkit.widgets import choice, column, holder, label
 
 
 def row_of(*parts: QWidget | str | None) -> QHBoxLayout:

@@ -5,7 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from cnvviewer.core.cohort.percentile10 import Curve
-from cnvviewer.gui import theme
+from cnvviewer.gui.toolkit import theme
 
 
 class CurvePlot(pg.PlotWidget):

@@ -8,14 +8,14 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QFont, QImage
 
-from cnvviewer.core.arrays import Floats
-from cnvviewer.core.errors import SettingError
+from cnvviewer.core.files.atomic import atomic_path
 from cnvviewer.core.genome.locus import format_size
-from cnvviewer.core.writers.atomic import atomic_path
+from cnvviewer.core.model.arrays import Floats
+from cnvviewer.core.model.errors import SettingError
 from cnvviewer.gui.cohort.heat import FULL_COLOUR, heat_image, scale_colours
 from cnvviewer.gui.cohort.scene import FrequencyPanel, Scene
+from cnvviewer.gui.state.view import View, round_steps
 from cnvviewer.gui.tracks.canvas import Canvas
-from cnvviewer.gui.view import View, round_steps
 
 _GUTTER, _VALUE_GUTTER, _LINE = 112, 60, 20
 _SMALLEST_NAME = 6.5  # points from one row to the next

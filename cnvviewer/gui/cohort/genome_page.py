@@ -7,14 +7,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QSplitter, QTabWidget, QWidget
 
 from cnvviewer.core.cohort import ordering
-from cnvviewer.core.edits import Region
-from cnvviewer.core.errors import InputError
 from cnvviewer.core.genome.locus import format_locus, parse_locus
+from cnvviewer.core.model.edits import Region
+from cnvviewer.core.model.errors import InputError
 from cnvviewer.gui.cohort.controls import GroupChooser, choice_box, column_of, row_of
 from cnvviewer.gui.cohort.plot import CohortPlot
 from cnvviewer.gui.cohort.study import Study
 from cnvviewer.gui.cohort.table import FrameTable
-from cnvviewer.gui.widgets import label
+from cnvviewer.gui.toolkit.widgets import label
 
 _ORDERS = ("Clustering", "The order given", "The locus")
 _RATES = (0.01, 0.05, 0.1, 0.25)

@@ -3,11 +3,11 @@
 import numpy as np
 from PySide6.QtGui import QColor, QImage
 
-from cnvviewer.core.arrays import Floats, Ints
 from cnvviewer.core.cohort.cohort import Cohort
+from cnvviewer.core.model.arrays import Floats, Ints
 from cnvviewer.core.segmentation.kernel import kernel
-from cnvviewer.gui.palette import Palette
-from cnvviewer.gui.theme import mix
+from cnvviewer.gui.toolkit.palette import Palette
+from cnvviewer.gui.toolkit.theme import mix
 
 FULL_COLOUR = 0.6  # log2 ratio; one copy gained in a pure sample
 _STEPS = 40

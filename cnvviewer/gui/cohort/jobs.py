@@ -6,8 +6,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from cnvviewer.core.job import Job
-from cnvviewer.gui.tasks import Task
+from cnvviewer.core.model.job import Job
+from cnvviewer.gui.toolkit.tasks import Task
 
 
 class Jobs(QObject):

@@ -5,13 +5,13 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from cnvviewer.core.edits import Region
-from cnvviewer.gui import theme
+from cnvviewer.core.model.edits import Region
 from cnvviewer.gui.cohort.drawing import axis_shift, draw_scene
 from cnvviewer.gui.cohort.scene import Scene
+from cnvviewer.gui.state.view import View
+from cnvviewer.gui.toolkit import theme
 from cnvviewer.gui.tracks.canvas import Canvas
 from cnvviewer.gui.tracks.track import CLICK
-from cnvviewer.gui.view import View
 
 
 class CohortPlot(QWidget):

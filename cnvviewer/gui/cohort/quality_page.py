@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from cnvviewer.gui.cohort.controls import row_of
 from cnvviewer.gui.cohort.study import Study
 from cnvviewer.gui.cohort.table import FrameTable
-from cnvviewer.gui.widgets import label
+from cnvviewer.gui.toolkit.widgets import label
 
 
-class QualityPage(QWidget):
+class CohortQualityPage(QWidget):
     def __init__(self, study: Study) -> None:
         super().__init__()
         self.study, self.table, self.summary = study, FrameTable("Quality"), label()

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from cnvviewer.core.arrays import Floats, Ints
 from cnvviewer.core.cohort.attributes import Groups
 from cnvviewer.core.cohort.cohort import Cohort
 from cnvviewer.core.cohort.frequency import CHANGES, Frequencies, frequencies
 from cnvviewer.core.cohort.ordering import Order
 from cnvviewer.core.cohort.regions import regions_of
+from cnvviewer.core.model.arrays import Floats, Ints
+from cnvviewer.core.model.words import counted
 from cnvviewer.core.segmentation.segments import GAIN, LOSS
-from cnvviewer.core.words import counted
-from cnvviewer.gui.view import Axis
+from cnvviewer.gui.state.view import Axis
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from cnvviewer.gui.cohort.jobs import Jobs
 from cnvviewer.gui.panels.status import ActivityBar
 
 
-class StatusBar(ActivityBar):
+class CohortStatusBar(ActivityBar):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs.cancel)
         self._jobs = jobs

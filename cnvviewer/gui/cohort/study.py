@@ -10,27 +10,27 @@ import numpy as np
 import polars as pl
 from PySide6.QtCore import QObject, Signal
 
+from cnvviewer.core.batch.recipe import Recipe
+from cnvviewer.core.batch.workers import open_workers
 from cnvviewer.core.cohort import ordering
 from cnvviewer.core.cohort.attributes import Attributes, Groups, read_attributes
 from cnvviewer.core.cohort.cohort import Cohort
 from cnvviewer.core.cohort.comparison import compare_groups
 from cnvviewer.core.cohort.findings import examine
-from cnvviewer.core.cohort.loading import Loaded, cohort_of, load_cohort
+from cnvviewer.core.cohort.loading import LoadedCohort, cohort_of, load_cohort
 from cnvviewer.core.cohort.matrix import Matrix
 from cnvviewer.core.cohort.peaks import PermutationTest
-from cnvviewer.core.cohort.recipe import Recipe
 from cnvviewer.core.cohort.recurrence import recurrent_regions
-from cnvviewer.core.cohort.workers import open_workers
-from cnvviewer.core.errors import InputError
 from cnvviewer.core.genome.genome import build_warning
-from cnvviewer.core.job import Job
-from cnvviewer.core.result import Result
-from cnvviewer.core.review.presets import apply_preset, named_preset
-from cnvviewer.core.settings import Settings
-from cnvviewer.gui import theme
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.model.settings import Settings
+from cnvviewer.core.results.result import Result
+from cnvviewer.core.saved.presets import apply_preset, named_preset
 from cnvviewer.gui.cohort.heat import heat_image
 from cnvviewer.gui.cohort.jobs import Jobs
 from cnvviewer.gui.cohort.scene import make_scene
+from cnvviewer.gui.toolkit import theme
 
 _LOADING, _TESTING, _COMPARING = "Reading the samples", "Testing for recurrence", "Comparing groups"
 _LABELLING, _SORTING, _DRAWING = "Reading the sample table", "Sorting", "Drawing"
@@ -53,7 +53,7 @@ class Study(QObject):
         self.paths: list[Path] = []
         self.options: Mapping[str, Any] = {}
         self.labels: Path | None = None
-        self.loaded: Loaded | None = None
+        self.loaded: LoadedCohort | None = None
         self.matrix: Matrix | None = None
         self.attributes: Attributes | None = None
         self.groups: Groups | None = None
@@ -162,8 +162,8 @@ class Study(QObject):
     def save(self, write: Callable[[Job], object], path: Path) -> None:
         self.jobs.start(f"Writing {path}", write, lambda _: self.saved.emit(path))
 
-    def _load(self, load: Callable[[Job], Loaded]) -> None:
-        def work(job: Job) -> tuple[Loaded, ordering.Order]:
+    def _load(self, load: Callable[[Job], LoadedCohort]) -> None:
+        def work(job: Job) -> tuple[LoadedCohort, ordering.Order]:
             loaded = load(job)
             # Compiles the kernel here instead of on the UI thread.
             heat_image(loaded.cohort, np.zeros(1, np.int64), (0, 1), (4, 1), theme.current())
@@ -172,7 +172,7 @@ class Study(QObject):
         self.loading_began.emit()
         self.jobs.start(_LOADING, work, self._loaded)
 
-    def _loaded(self, value: tuple[Loaded, ordering.Order]) -> None:
+    def _loaded(self, value: tuple[LoadedCohort, ordering.Order]) -> None:
         self.jobs.cancel()
         self.loaded, self._order = value
         self.attributes = self.groups = None

@@ -7,10 +7,10 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
-from cnvviewer.core.cohort.tables import cell_text
-from cnvviewer.core.genome.chromosomes import natural_key
-from cnvviewer.gui import theme
-from cnvviewer.gui.widgets import plain_tip
+from cnvviewer.core.model.chromosomes import natural_key
+from cnvviewer.core.writers.tables import cell_text
+from cnvviewer.gui.toolkit import theme
+from cnvviewer.gui.toolkit.widgets import plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import polars as pl
 
+from cnvviewer.core.batch.quality import quality_remarks
+from cnvviewer.core.batch.recipe import Recipe
 from cnvviewer.core.cohort.attributes import Groups
 from cnvviewer.core.cohort.classifier import Classifier, train
 from cnvviewer.core.cohort.cohort import Cohort
@@ -13,11 +15,9 @@ from cnvviewer.core.cohort.loading import load_cohort
 from cnvviewer.core.cohort.matrix import Matrix, Scale, read_matrix
 from cnvviewer.core.cohort.peaks import PermutationTest
 from cnvviewer.core.cohort.percentile10 import Bootstrap
-from cnvviewer.core.cohort.quality import quality_remarks
-from cnvviewer.core.cohort.recipe import Recipe
 from cnvviewer.core.cohort.recurrence import recurrent_regions
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.job import Job
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.job import Job
 
 KINDS = ("5 Mb bins", "Recurrent regions", "Genes")
 

@@ -10,25 +10,25 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabWidget, QWidget
 
+from cnvviewer.core.batch.recipe import Recipe
 from cnvviewer.core.cohort.findings import FILE_NAMES
 from cnvviewer.core.cohort.peaks import PermutationTest
-from cnvviewer.core.cohort.recipe import Recipe
-from cnvviewer.core.edits import Region
 from cnvviewer.core.genome.builds import BUILDS
-from cnvviewer.core.result import Result
-from cnvviewer.core.review.presets import preset_names
-from cnvviewer.core.settings import Settings
-from cnvviewer.gui import dialogs
+from cnvviewer.core.model.edits import Region
+from cnvviewer.core.model.settings import Settings
+from cnvviewer.core.results.result import Result
+from cnvviewer.core.saved.presets import preset_names
 from cnvviewer.gui.cohort import controls, menus
 from cnvviewer.gui.cohort.classifier_page import ClassifierPage
 from cnvviewer.gui.cohort.drawing import save_figure
 from cnvviewer.gui.cohort.genome_page import GenomePage
-from cnvviewer.gui.cohort.quality_page import QualityPage
-from cnvviewer.gui.cohort.status import StatusBar
+from cnvviewer.gui.cohort.quality_page import CohortQualityPage
+from cnvviewer.gui.cohort.status import CohortStatusBar
 from cnvviewer.gui.cohort.study import Study
-from cnvviewer.gui.import_dialog import ask_import_options
+from cnvviewer.gui.panels.import_dialog import ask_import_options
 from cnvviewer.gui.panels.notice import NoticeBar
-from cnvviewer.gui.widgets import action_button, choice, column, holder, label, row
+from cnvviewer.gui.toolkit import dialogs
+from cnvviewer.gui.toolkit.widgets import action_button, choice, column, holder, label, row
 
 
 class CohortWindow(QMainWindow):
@@ -42,8 +42,8 @@ class CohortWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowTitle("Cohort — cnvviewer")
         self.study = Study(self)
-        self.notices, self.status = NoticeBar(), StatusBar(self.study.jobs)
-        self.genome, self.quality = GenomePage(self.study), QualityPage(self.study)
+        self.notices, self.status = NoticeBar(), CohortStatusBar(self.study.jobs)
+        self.genome, self.quality = GenomePage(self.study), CohortQualityPage(self.study)
         self.pages, self.stack = QTabWidget(), QStackedWidget()
         # From the outside in: a widget is styled anew each time an ancestor gets a parent.
         self.setCentralWidget(holder(column(self.notices, self.stack, spacing=0)))

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-from cnvviewer.gui import preferences
 from cnvviewer.gui.commands.base import Commands, add_choices, add_entries
+from cnvviewer.gui.toolkit import preferences
 from cnvviewer.gui.tracks import stack
 
 if TYPE_CHECKING:
@@ -32,9 +32,11 @@ class Appearance(Commands):
         self.all_columns = self._remembered("&All Columns in the Table", "all_columns")
         self.sort = self.menu("&Sort the Table By", self._fill_sorting)
         self.focus = [
-            self.action("The P&lot", lambda: window.bench.plot.setFocus(), "F6"),
-            self.action("The &Table", lambda: window.bench.table.view.setFocus(), "F7"),
-            self.action("The Sa&mple List", lambda: window.bench.samples.list.setFocus(), "F8"),
+            self.action("The P&lot", lambda: window.sample_view.plot.setFocus(), "F6"),
+            self.action("The &Table", lambda: window.sample_view.table.view.setFocus(), "F7"),
+            self.action(
+                "The Sa&mple List", lambda: window.sample_view.samples.list.setFocus(), "F8"
+            ),
         ]
         self.pages = [
             self.action(text, partial(self._open_page, place), f"Ctrl+{place + 1}")
@@ -43,7 +45,7 @@ class Appearance(Commands):
             )
         ]
         self.plot_only = self.toggle(
-            "Only the &Plot", lambda on: window.bench.show_panels(not on), keys="F9"
+            "Only the &Plot", lambda on: window.sample_view.show_panels(not on), keys="F9"
         )
 
     def _remembered(self, text: str, key: str) -> QAction:
@@ -57,12 +59,12 @@ class Appearance(Commands):
             )
 
     def _open_page(self, place: int) -> None:
-        self.window.bench.open_page(place)
+        self.window.sample_view.open_page(place)
 
     def _stack(self) -> None:
-        stacked = {sample.profile for sample in self.workspace.stacked}
-        if self.workspace.profile:
-            self.workspace.stack(stacked ^ {self.workspace.profile})
+        stacked = {sample.profile for sample in self.state.stacked}
+        if self.state.profile:
+            self.state.stack(stacked ^ {self.state.profile})
 
     def _fill_colours(self, menu: QMenu) -> None:
         add_choices(
@@ -77,7 +79,7 @@ class Appearance(Commands):
         )
 
     def _fill_sorting(self, menu: QMenu) -> None:
-        table = self.window.bench.table
+        table = self.window.sample_view.table
         add_entries(
             menu, [(column.title, column.name) for column in table.model.columns], table.sort_by
         )

@@ -7,10 +7,10 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from cnvviewer.core.job import Job
-from cnvviewer.gui import theme
-from cnvviewer.gui.tasks import Task
-from cnvviewer.gui.widgets import menu_text
+from cnvviewer.core.model.job import Job
+from cnvviewer.gui.toolkit import theme
+from cnvviewer.gui.toolkit.tasks import Task
+from cnvviewer.gui.toolkit.widgets import menu_text
 
 if TYPE_CHECKING:
     from cnvviewer.gui.window import MainWindow
@@ -23,10 +23,10 @@ class Commands(QObject):
 
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
-        self.window, self.workspace = window, window.workspace
-        self.navigator = window.workspace.navigator
+        self.window, self.state = window, window.state
+        self.navigator = window.state.navigator
         self._conditions: list[tuple[QAction, Callable[[], object]]] = []
-        for signal in (self.workspace.changed, self.workspace.solved, self.navigator.selected):
+        for signal in (self.state.changed, self.state.solved, self.navigator.selected):
             signal.connect(self._refresh_unless_held)
 
     def action(
@@ -50,7 +50,7 @@ class Commands(QObject):
             action.setIconVisibleInMenu(False)
         shown_keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{action.iconText().rstrip('…')}  {shown_keys}".strip())
-        needed = needs or (lambda: self.workspace.sample)
+        needed = needs or (lambda: self.state.sample)
         # While a slider is held, actions are not enabled and disabled.
         action.triggered.connect(lambda: needed() and run())
         self._conditions.append((action, needed))
@@ -85,17 +85,17 @@ class Commands(QObject):
         return task
 
     def several(self) -> bool:
-        return len(self.workspace.document.samples) > 1
+        return len(self.state.document.samples) > 1
 
     def warn(self, problem: object) -> None:
-        self.workspace.warned.emit(str(problem))
+        self.state.warned.emit(str(problem))
 
     def refresh(self) -> None:
         for action, needs in self._conditions:
             action.setEnabled(bool(needs()))
 
     def _refresh_unless_held(self) -> None:
-        if not self.workspace.held:
+        if not self.state.held:
             self.refresh()
 
 

@@ -5,9 +5,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cnvviewer.core.edits import Region
+from cnvviewer.core.model.edits import Region
 from cnvviewer.gui.commands.base import Commands, always
-from cnvviewer.gui.document import Sample
+from cnvviewer.gui.state.document import Sample
 
 if TYPE_CHECKING:
     from cnvviewer.gui.cohort.window import CohortWindow
@@ -21,7 +21,7 @@ class CohortCommands(Commands):
         self.open = self.action("Open Cohort &Window", self._open, "Ctrl+K", always)
         self.analyse = self.action(
             "&Analyse the Open Samples",
-            lambda: self.workspace.when_settled(self._analyse),
+            lambda: self.state.when_settled(self._analyse),
             needs=self.several,
         )
 
@@ -57,7 +57,7 @@ class CohortCommands(Commands):
         return self.cohort_window
 
     def _analyse(self) -> None:
-        results = self.window.exporting.results(self.workspace.document.samples)
+        results = self.window.exporting.results(self.state.document.samples)
         task = self.start(
             "Segmenting the samples…",
             lambda job: list(results(job)),
@@ -66,7 +66,7 @@ class CohortCommands(Commands):
         task.failed.connect(self.warn)
 
     def _find(self, name: str, path: Path | None) -> Sample | None:
-        samples = self.workspace.document.samples
+        samples = self.state.document.samples
         if path is not None:
             files = [(sample, sample.profile.source.path) for sample in samples]
             samples = tuple(
@@ -78,7 +78,7 @@ class CohortCommands(Commands):
     def _show_sample(self, name: str, path: Path | None, region: Region | None) -> None:
         def show() -> None:
             if sample := self._find(name, path):
-                self.workspace.choose(sample.profile)
+                self.state.choose(sample.profile)
                 self._show_locus(region)
             else:
                 self.warn(f"The probes of {name} are not open: open its array file to see them.")
@@ -93,7 +93,7 @@ class CohortCommands(Commands):
             )
 
     def _show_locus(self, region: Region | None) -> None:
-        if region is not None and self.workspace.sample:
+        if region is not None and self.state.sample:
             self.navigator.go_to(region, with_flanks=True)
         self._come_forward()
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtWidgets import QMenu
 
 from cnvviewer.core.genome.builds import BUILDS, build_of
-from cnvviewer.core.review.tracks import Track, read_tracks
-from cnvviewer.gui import dialogs
+from cnvviewer.core.results.tracks import UserTrack, read_tracks
 from cnvviewer.gui.commands.base import Commands, add_choices, add_entries
+from cnvviewer.gui.toolkit import dialogs
 
 if TYPE_CHECKING:
     from cnvviewer.gui.window import MainWindow
@@ -32,7 +32,7 @@ class ContextCommands(Commands):
                 "&Forget Own Bands and Genes",
                 lambda: self._change("Forget Bands and Genes", bands_file=None, genes_file=None),
                 needs=lambda: (
-                    (context := self.workspace.document.context).bands_file or context.genes_file
+                    (context := self.state.document.context).bands_file or context.genes_file
                 ),
             ),
         ]
@@ -43,50 +43,48 @@ class ContextCommands(Commands):
 
     @property
     def build(self) -> str | None:
-        sample = self.workspace.sample
-        return build_of(sample.profile, sample.case.settings) if sample else None
+        sample = self.state.sample
+        return build_of(sample.profile, sample.case.settings.facts) if sample else None
 
     def set_build(self, build: str | None) -> None:
         """The samples of one file share their positions, and so their build."""
-        document, current = self.workspace.document, self.workspace.sample
+        document, current = self.state.document, self.state.sample
         if current is None or build == self.build:
             return
         path = current.profile.source.path
         if build is None and current.profile.build:
             self.warn(f"{current.profile.name} states its build, {current.profile.build}.")
         samples = tuple(
-            sample.with_settings(replace(sample.wanted, build=build))
+            sample.with_settings(replace(sample.case.settings, build=build))
             if sample is current or (path and sample.profile.source.path == path)
             else sample
             for sample in document.samples
         )
-        self.workspace.commit("Change of Build", replace(document, samples=samples))
+        self.state.commit("Change of Build", replace(document, samples=samples))
 
-    def add_tracks(self, tracks: tuple[Track, ...]) -> None:
+    def add_tracks(self, tracks: tuple[UserTrack, ...]) -> None:
         """The tracks of one file, which replace any that were read from it before."""
         if tracks := self._relevant(tracks):
             others = [track for track in self._tracks() if track.path != tracks[0].path]
             self._change("Add Track", tracks=(*others, *tracks))
-            if self.workspace.sample is None:
+            if self.state.sample is None:
                 self.warn(f"{tracks[0].name} holds regions, not probes: open an array too.")
 
-    def _relevant(self, tracks: tuple[Track, ...]) -> tuple[Track, ...]:
+    def _relevant(self, tracks: tuple[UserTrack, ...]) -> tuple[UserTrack, ...]:
         """A SEG file of several samples shows each under its own name; failing that, ask."""
-        names = {sample.profile.name for sample in self.workspace.document.samples}
+        names = {sample.profile.name for sample in self.state.document.samples}
         if len(tracks) <= 1 or not names or any(track.name in names for track in tracks):
             return tracks
         question = "No sample in this file has the name of an open one. Show which?"
         name = dialogs.ask_text(self.window, "Add Track", question, [t.name for t in tracks])
         return tuple(track for track in tracks if track.name == name)
 
-    def _tracks(self) -> tuple[Track, ...]:
-        return self.workspace.document.context.tracks
+    def _tracks(self) -> tuple[UserTrack, ...]:
+        return self.state.document.context.tracks
 
     def _change(self, label: str, **changes: Any) -> None:
-        document = self.workspace.document
-        self.workspace.commit(
-            label, replace(document, context=replace(document.context, **changes))
-        )
+        document = self.state.document
+        self.state.commit(label, replace(document, context=replace(document.context, **changes)))
 
     def _browse(self, mask: bool) -> None:
         for path in dialogs.files_to_open(self.window, "Add Track", several=True):
@@ -98,7 +96,7 @@ class ContextCommands(Commands):
     def _own_file(self, field: str, what: str) -> None:
         for path in dialogs.files_to_open(self.window, f"{what} File"):
             change: dict[str, Any] = {field: path}
-            context, build = replace(self.workspace.document.context, **change), self.build
+            context, build = replace(self.state.document.context, **change), self.build
             task = self.start(
                 f"Reading {path.name}…",
                 lambda job, context=context, build=build: context.genome(build),  # type: ignore[misc]

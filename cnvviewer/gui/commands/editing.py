@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
 
-from cnvviewer.core.edits import Edits, Region
-from cnvviewer.core.result import Result
-from cnvviewer.core.review import editing
-from cnvviewer.core.review.notes import annotate, note_of
-from cnvviewer.gui import dialogs
+from cnvviewer.core.model.edits import Edits, Region
+from cnvviewer.core.results import editing
+from cnvviewer.core.results.annotating import annotate, note_of
+from cnvviewer.core.results.result import Result
 from cnvviewer.gui.commands.base import Commands
 from cnvviewer.gui.panels.note_dialog import NoteDialog
+from cnvviewer.gui.toolkit import dialogs
 from cnvviewer.gui.tracks.hover import segment_title
 
 if TYPE_CHECKING:
@@ -25,15 +25,15 @@ _START, _END = 0, 1  # what to add to a segment's row to get the row of the brea
 class Editing(Commands):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
-        workspace, keys = self.workspace, QKeySequence.StandardKey
+        state, keys = self.state, QKeySequence.StandardKey
         self.undo = self.action(
-            "&Undo", workspace.undo, keys.Undo, lambda: workspace.history.to_undo, "undo"
+            "&Undo", state.undo, keys.Undo, lambda: state.history.to_undo, "undo"
         )
         self.redo = self.action(
             "&Redo",
-            workspace.redo,
+            state.redo,
             ("Ctrl+Shift+Z", "Ctrl+Y"),
-            lambda: workspace.history.to_redo,
+            lambda: state.history.to_redo,
             "redo",
         )
         self.annotate = self.action("Class and &Note…", self._annotate, "N", self._has_segment)
@@ -60,13 +60,13 @@ class Editing(Commands):
         self.release = self._on_region("Remove E&dits Here", "Del", editing.release)
         self.clear = self.action(
             "Remove A&ll Edits",
-            lambda: workspace.change_case("Remove All Edits", edits=Edits()),
-            needs=lambda: workspace.sample and workspace.sample.case.edits,
+            lambda: state.change_case("Remove All Edits", edits=Edits()),
+            needs=lambda: state.sample and state.sample.case.edits,
         )
 
     def refresh(self) -> None:
         super().refresh()
-        history = self.workspace.history
+        history = self.state.history
         self.undo.setText(f"&Undo {history.to_undo.label if history.to_undo else ''}")
         self.redo.setText(f"&Redo {history.to_redo.label if history.to_redo else ''}")
 
@@ -79,7 +79,7 @@ class Editing(Commands):
     def _on_region(self, text: str, key: str, edit: Callable[[Result, Region], Edits]) -> QAction:
         def run() -> None:
             if region := self._region():
-                self.workspace.edit(text.replace("&", ""), lambda result: edit(result, region))
+                self.state.edit(text.replace("&", ""), lambda result: edit(result, region))
 
         return self.action(text, run, key, self._region)
 
@@ -90,11 +90,11 @@ class Editing(Commands):
             row = self.navigator.row_at(result, marker)
             return result.own_edits if row is None else edit(result, row)
 
-        self.workspace.edit(label, make)
+        self.state.edit(label, make)
 
     def _mark_view(self) -> None:
         if self.navigator.region is None:
-            self.workspace.said.emit("Zoom in to one chromosome first.")
+            self.state.said.emit("Zoom in to one chromosome first.")
         self.navigator.select(None, self.navigator.region)
 
     def _add_break(self) -> None:
@@ -111,7 +111,7 @@ class Editing(Commands):
                 result = replace(result, edits=editing.add_break(result, *point))
             return result.edits
 
-        self.workspace.edit("Add Break", make)
+        self.state.edit("Add Break", make)
 
     def _remove_break(self, side: int) -> None:
         self._on_segment(
@@ -124,14 +124,14 @@ class Editing(Commands):
         )
 
     def _annotate(self) -> None:
-        result, row = self.workspace.result, self.navigator.row
-        if result is None or row is None or self.workspace.sample is None:
+        result, row = self.state.result, self.navigator.row
+        if result is None or row is None or self.state.sample is None:
             return
-        result = replace(result, notes=self.workspace.sample.case.notes)
+        result = replace(result, notes=self.state.sample.case.notes)
         dialog = NoteDialog(self.window, segment_title(result, row), note_of(result, row))
-        if dialogs.run(dialog) and self.workspace.document.find(result.profile):
+        if dialogs.run(dialog) and self.state.document.find(result.profile):
             notes = annotate(
                 result, row, dialog.classification.currentData(), dialog.text.toPlainText()
             )
-            self.workspace.choose(result.profile)
-            self.workspace.change_case("Note", notes=notes)
+            self.state.choose(result.profile)
+            self.state.change_case("Note", notes=notes)

@@ -8,16 +8,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu
 
 from cnvviewer.core import writers
-from cnvviewer.core.job import Job
-from cnvviewer.core.result import Result
-from cnvviewer.core.review.case import run_case
-from cnvviewer.core.review.groups import analyses_of
-from cnvviewer.core.writers.atomic import check_target
-from cnvviewer.gui import dialogs, preferences
+from cnvviewer.core.files.atomic import check_target
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.results.result import Result
 from cnvviewer.gui.commands.base import Commands, add_choices
-from cnvviewer.gui.document import Sample
-from cnvviewer.gui.palette import LIGHT, Palette
-from cnvviewer.gui.tasks import Task
+from cnvviewer.gui.state.document import Sample
+from cnvviewer.gui.toolkit import dialogs, preferences
+from cnvviewer.gui.toolkit.palette import LIGHT, Palette
+from cnvviewer.gui.toolkit.tasks import Task
 
 if TYPE_CHECKING:
     from cnvviewer.gui.window import MainWindow
@@ -46,13 +44,19 @@ class Exporting(Commands):
         options = writers.ExportOptions(
             preferences.get("chromosome_style", "input"),
             preferences.get("track_line", False),
-            self.workspace.wants_confidence,
+            self.state.wants_confidence,
         )
-        samples = self.workspace.document.samples if every else [self.workspace.sample]
-        self._export(path, samples, lambda results: writers.write(results, path, options))
+        samples = self.state.document.samples if every else [self.state.sample]
+
+        def write(results: Iterator[Result]) -> None:
+            from cnvviewer.core.pipeline import export  # numba is slow to import
+
+            export(results, path, options)
+
+        self._export(path, samples, write)
 
     def export_figure(self, path: Path) -> None:
-        sample, palette = self.workspace.sample, _print_palette()
+        sample, palette = self.state.sample, _print_palette()
         assert sample is not None
         region, y_range = self.navigator.region, self.navigator.y_range(sample)
 
@@ -61,7 +65,7 @@ class Exporting(Commands):
 
             save_figure(list(results), path, region, y_range, palette)
 
-        self._export(path, [sample, *self.workspace.stacked], write)
+        self._export(path, [sample, *self.state.stacked], write)
 
     def export_report(self, path: Path) -> None:
         palette = _print_palette()
@@ -71,32 +75,35 @@ class Exporting(Commands):
 
             save_report(next(results), path, palette)
 
-        self._export(path, [self.workspace.sample], write)
+        self._export(path, [self.state.sample], write)
 
     def results(self, samples: Sequence[Sample]) -> Callable[[Job], Iterator[Result]]:
         """The results as of now, to be run through on another thread. Call it when settled."""
-        shown, document = self.workspace.result, self.workspace.document
+        shown, document = self.state.result, self.state.document
 
         def results(job: Job) -> Iterator[Result]:
+            from cnvviewer.core.pipeline import analyses_of  # numba is slow to import
+
             analyses = analyses_of((sample.profile for sample in samples), document.groups)
             for number, (sample, analysis) in enumerate(zip(samples, analyses, strict=True)):
                 job.report(number / len(samples))
                 if shown is not None and shown.profile is sample.profile:
                     yield shown
                 else:
-                    yield run_case(analysis, sample.case, document.context, job)
+                    case = sample.case
+                    yield analysis.run(case.settings, case.edits, job, document.context, case.notes)
             job.check()
 
         return results
 
     def _ask(self, stem: str, kinds: Mapping[str, str], export: Callable[[Path], None]) -> None:
-        profile = self.workspace.profile
+        profile = self.state.profile
         assert profile is not None
-        self.workspace.release()
+        self.state.release()
         path = dialogs.file_to_save(self.window, "Export", stem.format(profile.name), kinds)
-        if path is not None and self.workspace.document.find(profile):
+        if path is not None and self.state.document.find(profile):
             # A file that finished loading behind the dialog must not take the sample's place.
-            self.workspace.choose(profile)
+            self.state.choose(profile)
             export(path)
 
     def _export(
@@ -105,7 +112,7 @@ class Exporting(Commands):
         samples: Sequence[Sample | None],
         write: Callable[[Iterator[Result]], object],
     ) -> None:
-        document = self.workspace.document
+        document = self.state.document
         inputs = [file for sample in document.samples for file in sample.profile.source.paths]
         distinct = [sample for sample in dict.fromkeys(samples) if sample]
 
@@ -117,13 +124,13 @@ class Exporting(Commands):
             task = self.start(
                 f"Writing {path.name}…",
                 partial(work, self.results(distinct)),
-                lambda _: self.workspace.said.emit(f"Wrote {path}"),
+                lambda _: self.state.said.emit(f"Wrote {path}"),
             )
             task.failed.connect(lambda error: dialogs.tell(self.window, "Not Exported", str(error)))
             task.ended.connect(lambda: self.running.discard(task))
             self.running.add(task)
 
-        self.workspace.when_settled(start)
+        self.state.when_settled(start)
 
 
 def _fill_options(menu: QMenu) -> None:

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from cnvviewer import __version__
-from cnvviewer.gui import dialogs
 from cnvviewer.gui.commands.base import Commands, always
+from cnvviewer.gui.toolkit import dialogs
 
 if TYPE_CHECKING:
     from cnvviewer.gui.window import MainWindow

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.profile import Profile
-from cnvviewer.core.review.groups import joined
-from cnvviewer.gui import dialogs
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.saved.groups import joined
 from cnvviewer.gui.commands.base import Commands
-from cnvviewer.gui.widgets import button, column, label, row
+from cnvviewer.gui.toolkit import dialogs
+from cnvviewer.gui.toolkit.widgets import button, column, label, row
 
 if TYPE_CHECKING:
     from cnvviewer.gui.window import MainWindow
@@ -23,15 +23,15 @@ class Joining(Commands):
         super().__init__(window)
         self.choose = self.action("Segment &Jointly…", self._choose, "Ctrl+J", self.several)
         self.part = self.action(
-            "Se&gment Separately", lambda: self.join(()), needs=lambda: self.workspace.group
+            "Se&gment Separately", lambda: self.join(()), needs=lambda: self.state.group
         )
 
     def join(self, profiles: Collection[Profile]) -> None:
         """They take the place of the current sample's group. Each one parted keeps its work."""
-        workspace, document = self.workspace, self.workspace.document
+        state, document = self.state, self.state.document
         members = [sample for sample in document.samples if sample.profile in profiles]
-        members.sort(key=lambda sample: sample is not workspace.sample)
-        old = workspace.group if not members or workspace.profile in profiles else ()
+        members.sort(key=lambda sample: sample is not state.sample)
+        old = state.group if not members or state.profile in profiles else ()
         cases = {s.profile: replace(s.case, group=0) for s in document.samples if s.profile in old}
         if members:
             chosen = [sample.profile for sample in members]
@@ -42,20 +42,20 @@ class Joining(Commands):
                 self.warn(error)
                 return
             cases.update(zip(chosen, together, strict=True))
-            workspace.choose(chosen[0])
+            state.choose(chosen[0])
         samples = tuple(
             replace(sample, case=cases[sample.profile]) if sample.profile in cases else sample
             for sample in document.samples
         )
         title = "Segment Jointly" if members else "Segment Separately"
-        workspace.commit(title, replace(document, samples=samples))
+        state.commit(title, replace(document, samples=samples))
         if members:
-            workspace.stack(profiles)
+            state.stack(profiles)
 
     def _choose(self) -> None:
-        workspace = self.workspace
-        ticked = workspace.group or {workspace.profile, *(s.profile for s in workspace.stacked)}
-        dialog = JointDialog(self.window, [s.profile for s in workspace.document.samples], ticked)
+        state = self.state
+        ticked = state.group or {state.profile, *(s.profile for s in state.stacked)}
+        dialog = JointDialog(self.window, [s.profile for s in state.document.samples], ticked)
         if dialogs.run(dialog):
             self.join(dialog.chosen())
 
@@ -70,8 +70,8 @@ class JointDialog(QDialog):
         self.list.setAccessibleName("Samples")
         self.list.setSpacing(3)
         for profile in profiles:
-            state = Qt.CheckState.Checked if profile in ticked else Qt.CheckState.Unchecked
-            QListWidgetItem(profile.name, self.list).setCheckState(state)
+            check = Qt.CheckState.Checked if profile in ticked else Qt.CheckState.Unchecked
+            QListWidgetItem(profile.name, self.list).setCheckState(check)
         self.join = button("Segment Jointly", self.accept, "primary")
         self.join.setDefault(True)
         words = (
@@ -87,7 +87,7 @@ class JointDialog(QDialog):
     def chosen(self) -> list[Profile]:
         states = (self.list.item(place).checkState() for place in range(len(self._profiles)))
         pairs = zip(self._profiles, states, strict=True)
-        return [profile for profile, state in pairs if state == Qt.CheckState.Checked]
+        return [profile for profile, check in pairs if check == Qt.CheckState.Checked]
 
     def _refresh(self) -> None:
         self.join.setEnabled(len(self.chosen()) > 1)

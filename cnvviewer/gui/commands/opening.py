@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from cnvviewer.core.review import presets
-from cnvviewer.core.review.workspace import is_workspace
-from cnvviewer.core.settings import Settings
-from cnvviewer.core.words import counted
-from cnvviewer.gui import dialogs, loading, preferences
+from cnvviewer.core.model.settings import Settings
+from cnvviewer.core.model.words import counted
+from cnvviewer.core.saved import presets
+from cnvviewer.core.saved.workspace import is_workspace
+from cnvviewer.gui.commands import loading
 from cnvviewer.gui.commands.base import Commands, add_entries, always
-from cnvviewer.gui.document import Sample
-from cnvviewer.gui.loading import Loaded
+from cnvviewer.gui.commands.loading import Loaded
+from cnvviewer.gui.state.document import Sample
+from cnvviewer.gui.toolkit import dialogs, preferences
 
 if TYPE_CHECKING:
     from cnvviewer.gui.window import MainWindow
@@ -34,7 +35,7 @@ class Opening(Commands):
         self.reimport = self.action(
             "Change Scale and Co&lumns…",
             self._reimport,
-            needs=lambda: self.workspace.profile and self.workspace.profile.source.path,
+            needs=lambda: self.state.profile and self.state.profile.source.path,
         )
         self.close = self.action("&Close Sample", self._close, "Ctrl+W")
         self.cancel = self.action(
@@ -102,13 +103,13 @@ class Opening(Commands):
     def _add(self, loaded: Loaded, then: Callable[[], object] = lambda: None) -> None:
         for error in loaded.errors:
             self.warn(error)
-        known = {_identity(sample): sample for sample in self.workspace.document.samples}
+        known = {_identity(sample): sample for sample in self.state.document.samples}
         if new := [sample for sample in loaded.samples if _identity(sample) not in known]:
-            self.workspace.add(new)
-            self.workspace.said.emit(f"Opened {counted(len(new), 'sample')}.")
+            self.state.add(new)
+            self.state.said.emit(f"Opened {counted(len(new), 'sample')}.")
         elif loaded.samples:
-            self.workspace.choose(known[_identity(loaded.samples[0])].profile)
-            self.workspace.said.emit("That file is open already.")
+            self.state.choose(known[_identity(loaded.samples[0])].profile)
+            self.state.said.emit("That file is open already.")
         for tracks in loaded.tracks:
             self.window.context.add_tracks(tracks)
         then()
@@ -118,7 +119,7 @@ class Opening(Commands):
         """Ask about the first file. The answer is remembered, and may settle the others too."""
         if not questions:
             return
-        from cnvviewer.gui.import_dialog import ask_import_options
+        from cnvviewer.gui.panels.import_dialog import ask_import_options
 
         first, others = questions[0], [question.path for question in questions[1:]]
         options = ask_import_options(self.window, first.path, first.options, str(first))
@@ -130,9 +131,9 @@ class Opening(Commands):
             )
 
     def _reimport(self) -> None:
-        from cnvviewer.gui.import_dialog import ask_import_options
+        from cnvviewer.gui.panels.import_dialog import ask_import_options
 
-        sample = self.workspace.sample
+        sample = self.state.sample
         path = sample.profile.source.path if sample else None
         if sample is None or path is None:
             return
@@ -151,26 +152,26 @@ class Opening(Commands):
         if not loaded.samples:
             return
         fresh, samples, shown = {new.profile.name: new for new in loaded.samples}, [], None
-        for old in self.workspace.document.samples:
+        for old in self.state.document.samples:
             if old.profile.source.path != path:
                 samples.append(old)
             elif new := fresh.pop(old.profile.name, None):
-                settings = replace(old.wanted, mu=None, sigma=None)
-                case = replace(old.case, sample=new.case.sample, settings=settings, automatic=())
+                settings = replace(old.case.settings, mu=None, sigma=None)
+                case = replace(old.case, sample=new.case.sample, settings=settings)
                 samples.append(replace(new, case=case))
-                shown = new if old is self.workspace.sample else shown
-        document = replace(self.workspace.document, samples=(*samples, *fresh.values()))
-        self.workspace.commit("Change of Scale and Columns", document)
-        self.workspace.choose((shown or loaded.samples[0]).profile)
+                shown = new if old is self.state.sample else shown
+        document = replace(self.state.document, samples=(*samples, *fresh.values()))
+        self.state.commit("Change of Scale and Columns", document)
+        self.state.choose((shown or loaded.samples[0]).profile)
 
     def _close(self) -> None:
-        document, sample = self.workspace.document, self.workspace.sample
+        document, sample = self.state.document, self.state.sample
         if sample is None:
             return
         samples = tuple(other for other in document.samples if other is not sample)
-        self.workspace.commit("Close Sample", replace(document, samples=samples))
+        self.state.commit("Close Sample", replace(document, samples=samples))
         if samples:
-            self.workspace.choose(
+            self.state.choose(
                 samples[min(document.samples.index(sample), len(samples) - 1)].profile
             )
 

@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.job import Job
-from cnvviewer.core.review import workspace as saved
-from cnvviewer.gui import dialogs, loading, preferences
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.saved import workspace as saved
+from cnvviewer.gui.commands import loading
 from cnvviewer.gui.commands.base import Commands, always
-from cnvviewer.gui.document import Document
-from cnvviewer.gui.recovery import Recovery
-from cnvviewer.gui.widgets import Throttle
+from cnvviewer.gui.state.document import Document
+from cnvviewer.gui.state.recovery import Recovery
+from cnvviewer.gui.toolkit import dialogs, preferences
+from cnvviewer.gui.toolkit.widgets import Throttle
 
 if TYPE_CHECKING:
     from cnvviewer.gui.window import MainWindow
@@ -52,18 +53,18 @@ class Saving(Commands):
             "Save Workspace &As…", lambda: self.save_now(ask=True), "Ctrl+Shift+S"
         )
         self.recover = self.action("Reco&ver Unsaved Work…", self._recover_on_request, needs=always)
-        self.workspace.changed.connect(self._autosave.request)
+        self.state.changed.connect(self._autosave.request)
 
     @property
     def modified(self) -> bool:
         """Files that were only opened and looked at are no work to lose."""
-        document = self.workspace.document
+        document = self.state.document
         grown = self.path is not None and len(document.samples) != self._saved_samples
         return bool(document.samples) and (grown or document.stamp != self._saved_stamp)
 
     def refresh(self) -> None:
         super().refresh()
-        named = self.path or self.workspace.profile
+        named = self.path or self.state.profile
         name = named.name if named else ""
         self.window.setWindowTitle(
             f"{name.replace('[*]', '[*][*]')}[*] – cnvviewer" if name else "cnvviewer[*]"
@@ -71,18 +72,18 @@ class Saving(Commands):
         self.window.setWindowModified(self.modified)
 
     def snapshot(self) -> saved.Workspace:
-        workspace, samples = self.workspace, self.workspace.document.samples
-        view = self.navigator.state() | {
-            "sample": samples.index(workspace.sample) if workspace.sample else 0,
-            "stacked": [samples.index(sample) for sample in workspace.stacked],
-            "confidence": workspace.wants_confidence,
+        state, samples = self.state, self.state.document.samples
+        view = self.navigator.saved_view() | {
+            "sample": samples.index(state.sample) if state.sample else 0,
+            "stacked": [samples.index(sample) for sample in state.stacked],
+            "confidence": state.wants_confidence,
         }
-        cases = tuple(map(workspace.case_to_save, samples))
-        return saved.Workspace(cases, workspace.document.context, view)
+        cases = tuple(sample.case for sample in samples)
+        return saved.Workspace(cases, state.document.context, view)
 
     def save_now(self, ask: bool = False) -> bool:
-        path, profile = self.path, self.workspace.profile
-        self.workspace.release()
+        path, profile = self.path, self.state.profile
+        self.state.release()
         if ask or path is None:
             stem = path.stem if path else profile.name if profile else "workspace"
             path = dialogs.file_to_save(
@@ -100,7 +101,7 @@ class Saving(Commands):
             )
             return False
         self._mark_saved(path)
-        self.workspace.said.emit(f"Saved {path}")
+        self.state.said.emit(f"Saved {path}")
         return True
 
     def may_discard(self) -> bool:
@@ -139,13 +140,13 @@ class Saving(Commands):
 
     def _recover_on_request(self) -> None:
         if not self.offer_recovery():
-            self.workspace.said.emit("There is no unsaved work to recover.")
+            self.state.said.emit("There is no unsaved work to recover.")
 
     def _new(self) -> None:
         if self.may_discard():
             self.window.status.cancel_tasks()
             self.window.notices.clear()
-            self.workspace.reset(Document())
+            self.state.reset(Document())
             self._mark_saved(None)
 
     def _open(self, attempt: _Attempt) -> None:
@@ -180,9 +181,9 @@ class Saving(Commands):
         # Asked only now, since the user may have gone on working while the files were read.
         if not self.may_discard():
             return
-        if self.workspace.document.samples:
+        if self.state.document.samples:
             self.window.notices.clear()
-        self.workspace.reset(document)
+        self.state.reset(document)
         # The view is a convenience: a damaged one must not keep the work from opening.
         with suppress(TypeError, ValueError, LookupError, OverflowError):
             self._restore_view(opened.workspace.view, document)
@@ -200,13 +201,13 @@ class Saving(Commands):
 
     def _restore_view(self, view: dict, document: Document) -> None:
         profiles = [sample.profile for sample in document.samples]
-        self.workspace.choose(profiles[view.get("sample", 0)])
-        self.workspace.stack(profiles[place] for place in view.get("stacked", ()))
-        self.workspace.want_confidence(bool(view.get("confidence")))
+        self.state.choose(profiles[view.get("sample", 0)])
+        self.state.stack(profiles[place] for place in view.get("stacked", ()))
+        self.state.want_confidence(bool(view.get("confidence")))
         self.navigator.restore(view)
 
     def _mark_saved(self, path: Path | None) -> None:
-        document = self.workspace.document
+        document = self.state.document
         self.path = path
         self._saved_stamp, self._saved_samples = document.stamp, len(document.samples)
         if path:
@@ -215,7 +216,7 @@ class Saving(Commands):
         self.refresh()
 
     def _keep_recovery(self) -> None:
-        if self.workspace.held:
+        if self.state.held:
             self._autosave.request()
         elif self.modified:
             self.recovery.write()

@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.review import presets
-from cnvviewer.core.settings import Settings
-from cnvviewer.gui import dialogs
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.settings import AUTOMATIC, Settings
+from cnvviewer.core.saved import presets
 from cnvviewer.gui.commands.base import Commands, add_choices, add_entries
-from cnvviewer.gui.document import AUTOMATIC
+from cnvviewer.gui.toolkit import dialogs
 
 if TYPE_CHECKING:
     from cnvviewer.gui.window import MainWindow
@@ -25,9 +24,7 @@ class Tuning(Commands):
             "<p>Choose p<sub>r</sub>, p<sub>b</sub>, μ and σ automatically (Ctrl+U)</p>"
         )
         self.baselines = self.menu("Re&centre On", self._fill_baselines)
-        self.confidence = self.toggle(
-            "Show Confi&dence", self.workspace.want_confidence, keys="Ctrl+B"
-        )
+        self.confidence = self.toggle("Show Confi&dence", self.state.want_confidence, keys="Ctrl+B")
         self.presets = self.menu("&Presets", self._fill_presets)
         self.save_preset = self.action("Save as P&reset…", self._save_named)
         self.delete_preset = self.menu("De&lete Preset", self._fill_deletions)
@@ -41,7 +38,7 @@ class Tuning(Commands):
 
     def refresh(self) -> None:
         super().refresh()
-        self.confidence.setChecked(self.workspace.wants_confidence)
+        self.confidence.setChecked(self.state.wants_confidence)
 
     def load_preset(self, path: Path) -> None:
         try:
@@ -50,11 +47,11 @@ class Tuning(Commands):
             self.warn(error)
 
     def _auto(self) -> None:
-        self.workspace.tune("Auto", **dict.fromkeys(AUTOMATIC))
-        self.workspace.said.emit("p_r, p_b, μ and σ are chosen automatically.")
+        self.state.tune("Auto", **dict.fromkeys(AUTOMATIC))
+        self.state.said.emit("p_r, p_b, μ and σ are chosen automatically.")
 
     def _fill_baselines(self, menu: QMenu) -> None:
-        baselines, result = self.workspace.details.get("baselines"), self.workspace.result
+        baselines, result = self.state.details.get("baselines"), self.state.result
         if baselines and result:
             entries = [(f"{peak:+z.3f}", float(peak)) for peak in baselines.peaks]
             add_choices(menu, entries, result.settings.mu, self._recentre)
@@ -63,7 +60,7 @@ class Tuning(Commands):
             add_entries(menu, [(f"The Selected Segment ({mean:+z.3f})", mean)], self._recentre)
 
     def _recentre(self, level: float) -> None:
-        self.workspace.tune("Recentre", mu=level)
+        self.state.tune("Recentre", mu=level)
 
     def _fill_presets(self, menu: QMenu) -> None:
         add_entries(menu, [(name, name) for name in presets.preset_names()], self._use_named)
@@ -83,14 +80,14 @@ class Tuning(Commands):
             self.warn(error)
 
     def _apply(self, preset: Settings) -> None:
-        if sample := self.workspace.sample:
-            self.workspace.use_settings("Preset", presets.apply_preset(preset, sample.wanted))
+        if sample := self.state.sample:
+            self.state.use_settings("Preset", presets.apply_preset(preset, sample.case.settings))
         else:
             self.warn("Open a sample first, and then the preset.")
 
     def _portable(self) -> Settings:
-        assert self.workspace.sample
-        return presets.portable(self.workspace.sample.wanted)
+        assert self.state.sample
+        return presets.portable(self.state.sample.case.settings)
 
     def _save_named(self) -> None:
         settings, title = self._portable(), "Save as Preset"
@@ -125,15 +122,15 @@ class Tuning(Commands):
 
     def _to_all(self) -> None:
         """Each sample keeps its own μ, σ, build, sexes, purity and ploidy."""
-        shared, document = self._portable(), self.workspace.document
+        shared, document = self._portable(), self.state.document
         samples = tuple(
             sample.with_settings(
                 replace(
-                    presets.apply_preset(shared, sample.wanted),
-                    mu=sample.wanted.mu,
-                    sigma=sample.wanted.sigma,
+                    presets.apply_preset(shared, sample.case.settings),
+                    mu=sample.case.settings.mu,
+                    sigma=sample.case.settings.sigma,
                 )
             )
             for sample in document.samples
         )
-        self.workspace.commit("Settings for All Samples", replace(document, samples=samples))
+        self.state.commit("Settings for All Samples", replace(document, samples=samples))

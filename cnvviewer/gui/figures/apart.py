@@ -12,7 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cnvviewer.core.writers.atomic import atomic_path
+from cnvviewer.core.files.atomic import atomic_path
 
 
 def drawn_apart(draw: Callable[[], bytes]) -> bytes:

@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from cnvviewer.core.edits import Region
-from cnvviewer.core.result import Result
-from cnvviewer.core.writers.atomic import suffix_among, write_bytes
+from cnvviewer.core.files.atomic import suffix_among, write_bytes
+from cnvviewer.core.model.edits import Region
+from cnvviewer.core.results.result import Result
 from cnvviewer.gui.figures import devices
 from cnvviewer.gui.figures.apart import drawn_apart
 from cnvviewer.gui.figures.figure import Figure
-from cnvviewer.gui.palette import LIGHT, Palette
+from cnvviewer.gui.toolkit.palette import LIGHT, Palette
 
 DEVICES = {".png": devices.png, ".svg": devices.svg, ".pdf": devices.pdf}
 
@@ -27,7 +27,6 @@ def save_figure(
 ) -> None:
     """Draw the samples, one under the other, over the region or else the whole genome."""
     suffix = suffix_among(path, DEVICES)
-    results = [one.with_confidence() if one.settings.min_support else one for one in results]
     inputs = [*inputs, *(source for result in results for source in result.input_paths)]
     # A copy leaves what the result has cached, such as its genome, behind.
     draw = partial(_draw, suffix, [replace(one) for one in results], region, y_range, palette)

@@ -7,22 +7,22 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QFont, QPainter
 
-from cnvviewer.core.arrays import Ints
-from cnvviewer.core.edits import Region
-from cnvviewer.core.errors import InputError
 from cnvviewer.core.genome.locus import format_locus, format_size
-from cnvviewer.core.result import Result
-from cnvviewer.core.review.calls import KINDS, hidden_summary
-from cnvviewer.core.review.ploidy import Mixture
-from cnvviewer.gui.figures.annotation import paint_genes, paint_ideogram
+from cnvviewer.core.model.arrays import Ints
+from cnvviewer.core.model.edits import Region
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.results.kinds import KINDS
+from cnvviewer.core.results.ploidy import Mixture
+from cnvviewer.core.results.result import Result
+from cnvviewer.gui.drawing.annotation import paint_genes, paint_ideogram
 from cnvviewer.gui.figures.canvas import WIDTH, FigureCanvas
-from cnvviewer.gui.palette import LIGHT, Palette
+from cnvviewer.gui.state.view import Axis, View
+from cnvviewer.gui.toolkit.palette import LIGHT, Palette
 from cnvviewer.gui.tracks.canvas import ProbeLayer
 from cnvviewer.gui.tracks.overlays import draw_comparisons, draw_copy_levels
 from cnvviewer.gui.tracks.ruler import draw_positions
 from cnvviewer.gui.tracks.segments import SegmentLayers
 from cnvviewer.gui.tracks.user import draw_user_track
-from cnvviewer.gui.view import Axis, View
 
 MOST_SAMPLES = 40
 _FARTHEST = 4.0  # from μ; what lies beyond is marked at the edge
@@ -168,7 +168,7 @@ def _ratios(result: Result, y_range: tuple[float, float], canvas: FigureCanvas) 
     draw_copy_levels(canvas, mixture := Mixture.of(result))
     draw_comparisons(canvas, result)
     rows = _rows_in(result, canvas.view)
-    remarks = [hidden_summary(result, rows), "edited" * bool(result.segments.edited[rows].any())]
+    remarks = [result.hidden_summary(rows), "edited" * bool(result.segments.edited[rows].any())]
     remarks += [f"joint breaks of {len(result.group)} samples"] * bool(result.group)
     remarks += [f"purity {mixture.purity:.0%}, ploidy {mixture.ploidy:.3g}"] if mixture else []
     canvas.text(canvas.right, 10, "  ·  ".join(filter(None, remarks)), anchor=1)

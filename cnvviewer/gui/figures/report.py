@@ -8,13 +8,14 @@ from pathlib import Path
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPageSize, QPainter, QPdfWriter, QTextDocument
 
-from cnvviewer.core.result import Result
-from cnvviewer.core.writers.atomic import check_target, suffix_among, write_bytes
+from cnvviewer.core.files.atomic import check_target, suffix_among, write_bytes
+from cnvviewer.core.pipeline import with_confidence
+from cnvviewer.core.results.result import Result
 from cnvviewer.gui.figures.apart import drawn_apart
 from cnvviewer.gui.figures.devices import ensure_application, pdf_pages
 from cnvviewer.gui.figures.figure import figure_font
 from cnvviewer.gui.figures.report_html import PAGE_WIDTH, RESEARCH_USE, report_html
-from cnvviewer.gui.palette import LIGHT, Palette
+from cnvviewer.gui.toolkit.palette import LIGHT, Palette
 
 SUFFIXES = (".html", ".pdf")
 _MARGIN, _FOOTER = 36, 30
@@ -32,7 +33,7 @@ def save_report(
 
 def _report(result: Result, palette: Palette, paged: bool) -> bytes:
     ensure_application()
-    page, name = report_html(result.with_confidence(), palette, paged), result.profile.name
+    page, name = report_html(with_confidence(result), palette, paged), result.profile.name
     if not paged:
         return page.encode(errors="replace")
     draw = partial(_set_pages, page, name)

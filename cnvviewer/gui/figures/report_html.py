@@ -9,23 +9,22 @@ from typing import Any
 
 import numpy as np
 
-from cnvviewer.core.arrays import Ints
-from cnvviewer.core.cohort.recipe import other_baselines
-from cnvviewer.core.edits import Region
-from cnvviewer.core.genome.genome import build_warning
 from cnvviewer.core.genome.locus import around, format_locus, format_size
+from cnvviewer.core.model.arrays import Ints
+from cnvviewer.core.model.edits import Region
+from cnvviewer.core.model.words import tally
 from cnvviewer.core.pipeline import Analysis
-from cnvviewer.core.result import Result
-from cnvviewer.core.review.calls import KINDS, hidden_summary
-from cnvviewer.core.review.iscn import DRAFT, iscn
-from cnvviewer.core.review.methods import methods
-from cnvviewer.core.review.notes import orphans
-from cnvviewer.core.review.ploidy import suggest
-from cnvviewer.core.words import tally
+from cnvviewer.core.results.annotating import orphans
+from cnvviewer.core.results.iscn import DRAFT, iscn
+from cnvviewer.core.results.kinds import KINDS
+from cnvviewer.core.results.ploidy import suggest
+from cnvviewer.core.results.result import Result
+from cnvviewer.core.results.table import segment_table
 from cnvviewer.core.writers.common import provenance
+from cnvviewer.core.writers.methods import methods
 from cnvviewer.gui.figures.devices import png
 from cnvviewer.gui.figures.figure import Figure
-from cnvviewer.gui.palette import Palette
+from cnvviewer.gui.toolkit.palette import Palette
 
 RESEARCH_USE = "For research use only. Not for use in diagnostic procedures."
 PAGE_WIDTH = 860
@@ -51,7 +50,7 @@ def report_html(result: Result, palette: Palette, paged: bool = False) -> str:
     body = [
         f"<h1>Copy-number report: {name}</h1>",
         _paragraph(RESEARCH_USE, "warning"),
-        _paragraph(build_warning(result.profile, result.genome), "warning"),
+        _paragraph(result.build_warning, "warning"),
         _paragraph(result.track_warning, "warning"),
         _image(Figure([result], palette=palette), "The whole genome"),
         _paragraph(result.sexes.message),
@@ -80,7 +79,7 @@ def _calls(result: Result, palette: Palette, paged: bool) -> Iterator[str]:
     count = len(result.call_rows)
     rows = np.sort(_foremost(result, max(_MOST_CALLS, len(result.notes_by_row))))
     yield f"<h2>Calls: {count:,}</h2>"
-    yield _paragraph(hidden_summary(result), "muted")
+    yield _paragraph(result.hidden_summary(), "muted")
     if len(rows) < count:
         shown = f"The {len(rows):,} annotated or largest calls are shown; the exports have all."
         yield _paragraph(shown, "warning")
@@ -95,7 +94,7 @@ def _calls(result: Result, palette: Palette, paged: bool) -> Iterator[str]:
             "Support",
             "Genes and remarks",
         ]
-        cells = result.table(rows=rows).iter_rows(named=True)
+        cells = segment_table(result, rows=rows).iter_rows(named=True)
         colours = (palette.of_call(call) for call in result.calls[rows].tolist())
         yield _table(map(_call, cells, colours), (10, 23, 8, 8, 7, 8, 9, 27), header)
     if result.genome and result.genome.bands and 0 < count <= _MOST_IN_ISCN:
@@ -187,7 +186,7 @@ def _close_ups(result: Result, palette: Palette) -> Iterator[str]:
 def _quality(result: Result) -> Iterator[tuple[str, str]]:
     analysis = Analysis(result.profile)
     quality, skipped = analysis.quality(), result.profile.source.skipped
-    others = " or ".join(f"{level:+g}" for level in other_baselines(analysis, result))
+    others = " or ".join(f"{level:+g}" for level in analysis.other_baselines(result))
     yield "Baseline", f"{result.settings.mu:+z.3f}" + (others and f"; also plausible: {others}")
     yield "Probes used", f"{len(result.profile):,}"
     yield "Probes skipped", tally(skipped) or "none"

@@ -5,14 +5,13 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 
-from cnvviewer.core.genome.genome import build_warning
-from cnvviewer.core.profile import Profile
-from cnvviewer.core.result import Result
-from cnvviewer.core.review.notes import orphans
-from cnvviewer.core.words import counted, sentence, tally, without_flags
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.model.words import counted, sentence, tally, without_flags
+from cnvviewer.core.results.annotating import orphans
+from cnvviewer.core.results.result import Result
 from cnvviewer.gui.panels.section import Page
-from cnvviewer.gui.widgets import action_button, button, label, plain_tip, row
-from cnvviewer.gui.workspace import Workspace
+from cnvviewer.gui.state.window_state import WindowState
+from cnvviewer.gui.toolkit.widgets import action_button, button, label, plain_tip, row
 
 
 def _reading(profile: Profile) -> list[str]:
@@ -28,7 +27,7 @@ def _doubt_about_sex(result: Result) -> str:
 def _cautions(result: Result) -> list[str]:
     lost = len(orphans(result))
     return [
-        build_warning(result.profile, result.genome),
+        result.build_warning,
         result.track_warning,
         _doubt_about_sex(result),
         f"{counted(lost, 'note')} on calls that are gone at these settings: kept." if lost else "",
@@ -37,10 +36,10 @@ def _cautions(result: Result) -> list[str]:
 
 class AboutSample(Page):
     def __init__(
-        self, workspace: Workspace, reimport: QAction, choose_sexes: Callable[[], None]
+        self, state: WindowState, reimport: QAction, choose_sexes: Callable[[], None]
     ) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._state = state
         self.source, self.reading = label(wrap=True), label(role="muted", wrap=True)
         self.cautions = label(role="warning", wrap=True)
         link = action_button(reimport, "Scale and columns…", "link")
@@ -50,11 +49,11 @@ class AboutSample(Page):
             text.setMinimumWidth(1)  # a long word must not widen the page
             text.setStyleSheet("font-size: 11px")
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        workspace.solved.connect(self._refresh)
+        state.solved.connect(self._refresh)
 
     def _refresh(self) -> None:
-        profile, result = self._workspace.profile, self._workspace.result
-        if profile is None or self._workspace.held:
+        profile, result = self._state.profile, self._state.result
+        if profile is None or self._state.held:
             return
         source, size = profile.source, counted(len(profile), "probe")
         self.source.setText(f"{size} ({source.format})" if source.path else size)

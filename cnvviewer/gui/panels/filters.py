@@ -2,12 +2,11 @@
 
 from PySide6.QtWidgets import QCheckBox
 
-from cnvviewer.core.review.calls import hidden_summary
 from cnvviewer.gui.panels import scales
 from cnvviewer.gui.panels.section import Page, setting_box
 from cnvviewer.gui.panels.slider import Dial, SettingSlider
-from cnvviewer.gui.widgets import label
-from cnvviewer.gui.workspace import Workspace
+from cnvviewer.gui.state.window_state import WindowState
+from cnvviewer.gui.toolkit.widgets import label
 
 FILTERS = (
     Dial(
@@ -37,15 +36,15 @@ FILTERS = (
 
 
 class FilterPage(Page):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, state: WindowState) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._state = state
         self.hidden = label(role="muted", wrap=True)
         self.confidence = QCheckBox("Show how sure each call is")
-        self.confidence.clicked.connect(workspace.want_confidence)
+        self.confidence.clicked.connect(state.want_confidence)
         self.fill(
             label("Which segments are calls", "heading"),
-            *(SettingSlider(workspace, dial) for dial in FILTERS),
+            *(SettingSlider(state, dial) for dial in FILTERS),
             self.hidden,
             10,
             label("Confidence", "heading"),
@@ -59,16 +58,16 @@ class FilterPage(Page):
             10,
             label("Export", "heading"),
             setting_box(
-                workspace,
+                state,
                 "all_segments",
                 "Put regular segments in BED too",
                 "BED holds only the calls unless this is ticked.",
             ),
         )
-        workspace.solved.connect(self._refresh)
-        workspace.changed.connect(self._refresh)
+        state.solved.connect(self._refresh)
+        state.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        result = self._workspace.result
-        self.confidence.setChecked(self._workspace.wants_confidence)
-        self.hidden.setText((hidden_summary(result) or "No call is hidden.") if result else "")
+        result = self._state.result
+        self.confidence.setChecked(self._state.wants_confidence)
+        self.hidden.setText((result.hidden_summary() or "No call is hidden.") if result else "")

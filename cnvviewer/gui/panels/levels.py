@@ -4,9 +4,9 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF
 
-from cnvviewer.gui import theme
 from cnvviewer.gui.panels.small_plot import SmallPlot
-from cnvviewer.gui.workspace import Workspace
+from cnvviewer.gui.state.window_state import WindowState
+from cnvviewer.gui.toolkit import theme
 
 _TIP = (
     "How much of the genome lies at each log2 ratio. The line is the baseline μ and the rings are "
@@ -16,8 +16,8 @@ _SNAP = 0.04  # of the plot's width
 
 
 class LevelPlot(SmallPlot):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, 76, "Levels: click a ring to recentre", _TIP)
+    def __init__(self, state: WindowState) -> None:
+        super().__init__(state, 76, "Levels: click a ring to recentre", _TIP)
         self._shown: object = None
         self._curve = pg.PlotCurveItem(fillLevel=0, antialias=True)
         self._peaks = pg.ScatterPlotItem(size=9)
@@ -25,8 +25,8 @@ class LevelPlot(SmallPlot):
         for item in (self._curve, self._mu, self._peaks):
             self.plotItem.addItem(item)
         self.plotItem.hideAxis("left")
-        workspace.detailed.connect(self._refresh)
-        workspace.solved.connect(self._move_line)
+        state.detailed.connect(self._refresh)
+        state.solved.connect(self._move_line)
         self.restyle()
 
     def restyle(self) -> None:
@@ -39,23 +39,23 @@ class LevelPlot(SmallPlot):
         self._peaks.setBrush(colours.surface)
 
     def choose(self, point: QPointF) -> None:
-        baselines = self.workspace.details.get("baselines")
+        baselines = self.state.details.get("baselines")
         if baselines is None:
             return
         low, high = self.plotItem.vb.viewRange()[0]
         level = min(max(point.x(), low), high)
         nearest = min(baselines.peaks, key=lambda peak: abs(peak - level), default=np.inf)
         snapped = abs(nearest - level) <= _SNAP * (high - low)
-        self.workspace.tune("Recentre", mu=float(nearest) if snapped else round(level, 3))
+        self.state.tune("Recentre", mu=float(nearest) if snapped else round(level, 3))
 
     def _move_line(self) -> None:
-        result = self.workspace.drawn
+        result = self.state.drawn
         self._mu.setVisible(result is not None)
         if result is not None:
             self._mu.setValue(result.settings.mu)
 
     def _refresh(self) -> None:
-        baselines = self.workspace.details.get("baselines")
+        baselines = self.state.details.get("baselines")
         if baselines is self._shown:
             return
         self._shown = baselines

@@ -4,16 +4,16 @@ from PySide6.QtCore import QStringListModel, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
-from cnvviewer.core.errors import InputError
 from cnvviewer.core.genome.locus import complete, find_gene, format_locus, parse_locus
-from cnvviewer.gui.view import View
-from cnvviewer.gui.workspace import Workspace
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.gui.state.view import View
+from cnvviewer.gui.state.window_state import WindowState
 
 
 class LocusBox(QLineEdit):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, state: WindowState) -> None:
         super().__init__(placeholderText="Go to MYC, 8q24 or chr8:1-5Mb")
-        self._workspace, self._navigator = workspace, workspace.navigator
+        self._state, self._navigator = state, state.navigator
         self.setAccessibleName("Locus")
         self.setAcceptDrops(False)
         self.setMaximumWidth(340)
@@ -57,7 +57,7 @@ class LocusBox(QLineEdit):
             region = parse_locus(text, axis.profile, axis.genome)
         except InputError as error:
             self._complaint = str(error)
-            self._workspace.warned.emit(self._complaint)
+            self._state.warned.emit(self._complaint)
             return
         named = bool(find_gene(text, axis.genome))
         flanked = named or region.end - region.start == 1
@@ -65,7 +65,7 @@ class LocusBox(QLineEdit):
 
     def _withdraw(self) -> None:
         if self._complaint:
-            self._workspace.withdrawn.emit(self._complaint)
+            self._state.withdrawn.emit(self._complaint)
             self._complaint = ""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

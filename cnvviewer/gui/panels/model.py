@@ -5,8 +5,8 @@ from PySide6.QtGui import QAction
 from cnvviewer.core.genome.locus import format_size
 from cnvviewer.gui.commands.joining import Joining
 from cnvviewer.gui.panels.section import Page, setting_box, setting_choice
-from cnvviewer.gui.widgets import action_button, choice, label, row
-from cnvviewer.gui.workspace import Workspace
+from cnvviewer.gui.state.window_state import WindowState
+from cnvviewer.gui.toolkit.widgets import action_button, choice, label, row
 
 _PRIORS = (("Poisson process", "process"), ("As printed in the paper", "printed"))
 # Probes or bases in a cell.
@@ -20,9 +20,9 @@ def _cell_name(probes: int, bases: int) -> str:
 
 
 class ModelPage(Page):
-    def __init__(self, workspace: Workspace, joining: Joining, reimport: QAction) -> None:
+    def __init__(self, state: WindowState, joining: Joining, reimport: QAction) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._state = state
         self._make_evidence(joining, reimport)
         self.fill(
             label("Evidence", "heading"),
@@ -37,20 +37,20 @@ class ModelPage(Page):
             label("Method", "heading"),
             label("What a break costs"),
             setting_choice(
-                workspace,
+                state,
                 "prior",
                 _PRIORS,
                 "The printed recursion prices the number of breaks but not their places, so it "
                 "finds many more of them.",
             ),
             setting_box(
-                workspace,
+                state,
                 "merge",
                 "Merge breaks that fail the break test",
                 "Without merging, every break of the solver stays.",
             ),
             setting_box(
-                workspace,
+                state,
                 "keep_outliers",
                 "Fit outlying probes as they are",
                 "Lone outliers are otherwise damped for the fit. Plots and exports always show "
@@ -62,17 +62,17 @@ class ModelPage(Page):
                 wrap=True,
             ),
         )
-        workspace.changed.connect(self._refresh)
+        state.changed.connect(self._refresh)
 
     def _make_evidence(self, joining: Joining, reimport: QAction) -> None:
         self._baf = setting_box(
-            self._workspace,
+            self._state,
             "use_baf",
             "Use the B-allele frequencies",
             "They show copy-neutral loss of heterozygosity, and help to place breaks.",
         )
         self._poisson = setting_box(
-            self._workspace,
+            self._state,
             "use_counts",
             "Treat read counts as Poisson",
             "Otherwise their log ratios are taken to have normal noise, which is worse at few "
@@ -90,13 +90,13 @@ class ModelPage(Page):
         self._resolution.setToolTip("<p>Larger cells suit questions about whole arms.</p>")
 
     def _set_cell(self, probes: int, bases: int) -> None:
-        self._workspace.tune("Change of Resolution", cell_probes=probes, cell_width=bases)
+        self._state.tune("Change of Resolution", cell_probes=probes, cell_width=bases)
 
     def _refresh(self) -> None:
-        workspace, sample = self._workspace, self._workspace.sample
-        if sample is None or workspace.held:
+        state, sample = self._state, self._state.sample
+        if sample is None or state.held:
             return
-        profile, group, settings = sample.profile, workspace.group, sample.case.settings
+        profile, group, settings = sample.profile, state.group, sample.case.settings
         has_baf, has_counts = profile.baf is not None, profile.counts is not None
         names = ", ".join(other.name for other in group if other is not profile)
         alone = " Only the log ratios count." * (has_baf or has_counts)
@@ -106,7 +106,7 @@ class ModelPage(Page):
             (self._poisson, has_counts and not group),
             (self.corrections, has_counts and profile.source.path),
             (self.partners, group),
-            (self._join, len(workspace.document.samples) > 1),
+            (self._join, len(state.document.samples) > 1),
             (self._part, group),
         ):
             widget.setVisible(bool(applies))

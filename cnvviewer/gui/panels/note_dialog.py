@@ -3,8 +3,8 @@
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QPlainTextEdit, QWidget
 
-from cnvviewer.core.review.notes import CLASSES, Note
-from cnvviewer.gui.widgets import button, column, label, row
+from cnvviewer.core.results.notes import CLASSES, Note
+from cnvviewer.gui.toolkit.widgets import button, column, label, row
 
 
 class NoteDialog(QDialog):

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from cnvviewer.gui.widgets import button, label, row
+from cnvviewer.gui.toolkit.widgets import button, label, row
 
 _LINES = 4
 

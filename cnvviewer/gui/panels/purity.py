@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton
 
-from cnvviewer.core.result import Result
-from cnvviewer.core.review.ploidy import Suggestion, suggest
+from cnvviewer.core.results.ploidy import Suggestion, suggest
+from cnvviewer.core.results.result import Result
 from cnvviewer.gui.panels import scales
 from cnvviewer.gui.panels.section import Page
 from cnvviewer.gui.panels.slider import Dial, SettingSlider
-from cnvviewer.gui.tasks import Task
-from cnvviewer.gui.widgets import button, label, row
-from cnvviewer.gui.workspace import Workspace
+from cnvviewer.gui.state.window_state import WindowState
+from cnvviewer.gui.toolkit.tasks import Task
+from cnvviewer.gui.toolkit.widgets import button, label, row
 
 _MOST_FITS = 4
 PURITY = Dial(
@@ -36,9 +36,9 @@ PLOIDY = Dial(
 class PurityPage(Page):
     """The fits are worked out only while the page shows."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, state: WindowState) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._state = state
         self._asked: Result | None = None
         self._task: Task | None = None
         self._fits: tuple[tuple[float, float], ...] = ()
@@ -55,7 +55,7 @@ class PurityPage(Page):
         )
         self.fill(
             row(label("Purity and ploidy", "heading"), None, self.clear),
-            *(SettingSlider(workspace, dial) for dial in (PURITY, PLOIDY)),
+            *(SettingSlider(state, dial) for dial in (PURITY, PLOIDY)),
             label(words, "muted", wrap=True),
             10,
             label("Suggested fits", "heading"),
@@ -63,34 +63,34 @@ class PurityPage(Page):
             self.undecided,
         )
         self._show(Suggestion((), ""))
-        workspace.solved.connect(self._refresh)
-        workspace.changed.connect(self._mark_fit)
+        state.solved.connect(self._refresh)
+        state.changed.connect(self._mark_fit)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._refresh()
 
     def _use(self, purity: float | None, ploidy: float | None) -> None:
-        self._workspace.tune("Change of Purity and Ploidy", purity=purity, ploidy=ploidy)
+        self._state.tune("Change of Purity and Ploidy", purity=purity, ploidy=ploidy)
 
     def _use_fit(self, place: int) -> None:
         self._use(*self._fits[place])
         self._mark_fit()
 
     def _mark_fit(self) -> None:
-        if sample := self._workspace.sample:
+        if sample := self._state.sample:
             used = sample.case.settings.purity, sample.case.settings.ploidy
             for choice, fit in zip(self.buttons, self._fits, strict=False):
                 choice.setChecked(fit == used)
 
     def _refresh(self) -> None:
-        workspace, result = self._workspace, self._workspace.result
-        if not self.isVisible() or workspace.held:
+        state, result = self._state, self._state.result
+        if not self.isVisible() or state.held:
             return
-        if self._asked and self._asked.profile is not workspace.profile:
+        if self._asked and self._asked.profile is not state.profile:
             self._ask(None)
             self._show(Suggestion((), ""))
-        if result and workspace.settled:
+        if result and state.settled:
             self.clear.setEnabled(bool(result.settings.purity or result.settings.ploidy))
             if not self._asked or self._asked.segments is not result.segments:
                 self._ask(result)

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout
 
-from cnvviewer.core.words import sentence
+from cnvviewer.core.model.words import sentence
 from cnvviewer.gui.panels.section import Page, setting_choice
-from cnvviewer.gui.widgets import label, plain_tip
-from cnvviewer.gui.workspace import Workspace
+from cnvviewer.gui.state.window_state import WindowState
+from cnvviewer.gui.toolkit.widgets import label, plain_tip
 
 _SEXES = (("Infer", None), ("Female", "female"), ("Male", "male"))
 _SEX_TIP = "X and Y are judged against the level that the two sexes imply."
@@ -20,9 +20,9 @@ _FIGURES = (
 
 
 class QualityPage(Page):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, state: WindowState) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._state = state
         self.limit, self.sexes = label(role="muted", wrap=True), label(role="muted", wrap=True)
         self.figures = {name: label() for name, *_ in _FIGURES}
         figures, sexes = QFormLayout(), QFormLayout()
@@ -31,16 +31,16 @@ class QualityPage(Page):
             heading.setToolTip(plain_tip(meaning))
             self.figures[name].setAlignment(Qt.AlignmentFlag.AlignRight)
             figures.addRow(heading, self.figures[name])
-        sexes.addRow("Sample", setting_choice(workspace, "sex", _SEXES, _SEX_TIP))
-        sexes.addRow("Reference", setting_choice(workspace, "reference_sex", _SEXES, _SEX_TIP))
+        sexes.addRow("Sample", setting_choice(state, "sex", _SEXES, _SEX_TIP))
+        sexes.addRow("Reference", setting_choice(state, "reference_sex", _SEXES, _SEX_TIP))
         self.fill(
             *(label("Quality", "heading"), figures, self.limit, 10),
             *(label("Sex", "heading"), sexes, self.sexes),
         )
-        workspace.detailed.connect(self._refresh)
+        state.detailed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        result, quality = self._workspace.result, self._workspace.details.get("quality")
+        result, quality = self._state.result, self._state.details.get("quality")
         for name, _, form, _ in _FIGURES:
             self.figures[name].setText(format(getattr(quality, name), form) if quality else "…")
         self.limit.setText(sentence(quality.detection_limit) if quality else "")

@@ -3,16 +3,16 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from cnvviewer.core.profile import Profile
-from cnvviewer.core.words import counted
-from cnvviewer.gui.widgets import column, label, plain_tip, row
-from cnvviewer.gui.workspace import Workspace
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.model.words import counted
+from cnvviewer.gui.state.window_state import WindowState
+from cnvviewer.gui.toolkit.widgets import column, label, plain_tip, row
 
 
 class SampleList(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, state: WindowState) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._state = state
         self._profiles: list[Profile] = []
         self.list = QListWidget()
         self.list.setAccessibleName("Samples")
@@ -24,25 +24,25 @@ class SampleList(QWidget):
         self.setLayout(column(8, row(12, label("Samples", "heading")), self.list, self._hint))
         self.list.currentRowChanged.connect(self._choose)
         self.list.itemChanged.connect(self._stack)
-        workspace.changed.connect(self._refresh)
+        state.changed.connect(self._refresh)
 
     def _choose(self, index: int) -> None:
         if index >= 0:
-            self._workspace.choose(self._profiles[index])
+            self._state.choose(self._profiles[index])
 
     def _stack(self) -> None:
-        self._workspace.stack(
+        self._state.stack(
             profile
             for index, profile in enumerate(self._profiles)
             if self.list.item(index).checkState() == Qt.CheckState.Checked
         )
 
     def _refresh(self) -> None:
-        workspace = self._workspace
-        if workspace.held:
+        state = self._state
+        if state.held:
             return
-        profiles = [sample.profile for sample in workspace.document.samples]
-        stacked, several = {sample.profile for sample in workspace.stacked}, len(profiles) > 1
+        profiles = [sample.profile for sample in state.document.samples]
+        stacked, several = {sample.profile for sample in state.stacked}, len(profiles) > 1
         self.list.blockSignals(True)
         if profiles != self._profiles:
             self._profiles = profiles
@@ -54,9 +54,9 @@ class SampleList(QWidget):
                 )
         for index, profile in enumerate(profiles):
             if several:
-                state = Qt.CheckState.Checked if profile in stacked else Qt.CheckState.Unchecked
-                self.list.item(index).setCheckState(state)
-            if profile is workspace.profile:
+                check = Qt.CheckState.Checked if profile in stacked else Qt.CheckState.Unchecked
+                self.list.item(index).setCheckState(check)
+            if profile is state.profile:
                 self.list.setCurrentRow(index)
         self.list.blockSignals(False)
         self._hint.setVisible(several)

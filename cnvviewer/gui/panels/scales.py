@@ -6,28 +6,28 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Scale:
+class SliderScale:
     value: Callable[[float], float]
     place: Callable[[float], float]
 
 
-def linear(low: float, high: float, decimals: int) -> Scale:
-    return Scale(
+def linear(low: float, high: float, decimals: int) -> SliderScale:
+    return SliderScale(
         lambda place: round(low + place * (high - low), decimals) + 0.0,
         lambda value: (value - low) / (high - low),
     )
 
 
-def logarithmic(low: float, high: float, digits: int = 3) -> Scale:
-    return Scale(
+def logarithmic(low: float, high: float, digits: int = 3) -> SliderScale:
+    return SliderScale(
         lambda place: float(f"{low * (high / low) ** place:.{digits}g}"),
         lambda value: math.log(value / low) / math.log(high / low),
     )
 
 
-def counting(high: float) -> Scale:
+def counting(high: float) -> SliderScale:
     """Whole numbers from 0, in steps that grow."""
-    return Scale(
+    return SliderScale(
         lambda place: int(float(f"{round(math.expm1(place * math.log1p(high))):.2g}")),
         lambda value: math.log1p(value) / math.log1p(high),
     )
@@ -38,7 +38,7 @@ def _p_r(place: float) -> float:
     return round(0.5 + float(f"{excess:.2g}"), 7) if excess < 0.01 else round(0.5 + excess, 4)
 
 
-P_R = Scale(_p_r, lambda p_r: (max(math.log(p_r / (1 - p_r)), 0) / 4.6) ** 0.25)
+P_R = SliderScale(_p_r, lambda p_r: (max(math.log(p_r / (1 - p_r)), 0) / 4.6) ** 0.25)
 """From 0.5 to 0.99. The band grows with the square of the travel, for fine steps near 0.5."""
 
 P_B = logarithmic(1e-30, 0.1, digits=2)

@@ -4,10 +4,10 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
 
-from cnvviewer.gui import theme
 from cnvviewer.gui.panels.scales import P_B, P_R
 from cnvviewer.gui.panels.small_plot import SmallPlot
-from cnvviewer.gui.workspace import Workspace
+from cnvviewer.gui.state.window_state import WindowState
+from cnvviewer.gui.toolkit import theme
 
 _CAPTION = "Score of each pair: green is best"
 _FLAT = "Score of each pair: all are equally good"
@@ -20,8 +20,8 @@ _TIP = (
 class ScoreMapPlot(SmallPlot):
     """Both axes run as their sliders do."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, 104, _CAPTION, _TIP)
+    def __init__(self, state: WindowState) -> None:
+        super().__init__(state, 104, _CAPTION, _TIP)
         self._shown: object = None
         self.image = pg.ImageItem()
         self._ring = pg.ScatterPlotItem(size=11, brush=None)
@@ -35,8 +35,8 @@ class ScoreMapPlot(SmallPlot):
         bottom.setTicks(
             [[(P_B.place(value), f"{value:g}") for value in (1e-27, 1e-19, 1e-11, 1e-3)]]
         )
-        workspace.detailed.connect(self._refresh)
-        workspace.solved.connect(self._move_ring)
+        state.detailed.connect(self._refresh)
+        state.solved.connect(self._move_ring)
         self.restyle()
 
     def restyle(self) -> None:
@@ -48,10 +48,10 @@ class ScoreMapPlot(SmallPlot):
 
     def choose(self, point: QPointF) -> None:
         x, y = np.clip((point.x(), point.y()), 0, 1).tolist()
-        self.workspace.tune("Change of p_r and p_b", p_b=P_B.value(x), p_r=P_R.value(y))
+        self.state.tune("Change of p_r and p_b", p_b=P_B.value(x), p_r=P_R.value(y))
 
     def _move_ring(self) -> None:
-        settings = self.workspace.drawn.settings if self.workspace.drawn else None
+        settings = self.state.drawn.settings if self.state.drawn else None
         place = None
         if settings and settings.p_b and settings.p_r:
             place = tuple(np.clip((P_B.place(settings.p_b), P_R.place(settings.p_r)), 0, 1))
@@ -60,7 +60,7 @@ class ScoreMapPlot(SmallPlot):
             self._ring.setData(pos=[place] if place else [])
 
     def _refresh(self) -> None:
-        scores = self.workspace.details.get("score_map")
+        scores = self.state.details.get("score_map")
         if scores is self._shown:
             return
         self._shown = scores

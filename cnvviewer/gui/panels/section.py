@@ -6,8 +6,8 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QScrollArea
 
-from cnvviewer.gui.widgets import Part, choice, column, holder
-from cnvviewer.gui.workspace import Workspace
+from cnvviewer.gui.state.window_state import WindowState
+from cnvviewer.gui.toolkit.widgets import Part, choice, column, holder
 
 
 class Page(QScrollArea):
@@ -23,34 +23,34 @@ class Page(QScrollArea):
         self.setWidget(self.body)
 
 
-def setting_box(workspace: Workspace, name: str, words: str, tip: str) -> QCheckBox:
+def setting_box(state: WindowState, name: str, words: str, tip: str) -> QCheckBox:
     """A tick box for a field of Settings."""
     box = QCheckBox(words)
     box.setObjectName(name)
     box.setToolTip(f"<p>{tip}</p>")
-    box.clicked.connect(lambda ticked: workspace.tune(f"“{words}”", **{name: ticked}))
+    box.clicked.connect(lambda ticked: state.tune(f"“{words}”", **{name: ticked}))
 
     def refresh() -> None:
-        if workspace.sample:
-            box.setChecked(getattr(workspace.sample.case.settings, name))
+        if state.sample:
+            box.setChecked(getattr(state.sample.case.settings, name))
 
-    workspace.changed.connect(refresh)
+    state.changed.connect(refresh)
     return box
 
 
 def setting_choice(
-    workspace: Workspace, name: str, options: Iterable[tuple[str, Any]], tip: str
+    state: WindowState, name: str, options: Iterable[tuple[str, Any]], tip: str
 ) -> QComboBox:
     """A drop-down list for a field of Settings."""
     words = name.replace("_", " ")
-    box = choice(options, lambda value: workspace.tune(f"Change of {words}", **{name: value}))
+    box = choice(options, lambda value: state.tune(f"Change of {words}", **{name: value}))
     box.setObjectName(name)
     box.setAccessibleName(words)
     box.setToolTip(f"<p>{tip}</p>")
 
     def refresh() -> None:
-        if workspace.sample:
-            box.setCurrentIndex(max(box.findData(getattr(workspace.sample.case.settings, name)), 0))
+        if state.sample:
+            box.setCurrentIndex(max(box.findData(getattr(state.sample.case.settings, name)), 0))
 
-    workspace.changed.connect(refresh)
+    state.changed.connect(refresh)
     return box

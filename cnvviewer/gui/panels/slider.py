@@ -7,11 +7,12 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QLabel, QLineEdit, QSlider, QToolButton, QWidget
 
-from cnvviewer.core.errors import SettingError
-from cnvviewer.gui.document import AUTOMATIC, Sample
-from cnvviewer.gui.panels.scales import Scale
-from cnvviewer.gui.widgets import column, label, row
-from cnvviewer.gui.workspace import Workspace
+from cnvviewer.core.model.errors import SettingError
+from cnvviewer.core.model.settings import AUTOMATIC
+from cnvviewer.gui.panels.scales import SliderScale
+from cnvviewer.gui.state.document import Sample
+from cnvviewer.gui.state.window_state import WindowState
+from cnvviewer.gui.toolkit.widgets import column, label, row
 
 _STEPS = 1000
 _PAUSE = 300  # ms without a key press that count as letting go
@@ -28,7 +29,7 @@ class Dial:
     words: str
     symbol: str
     help: str
-    scale: Scale | Callable[[Sample], Scale]
+    scale: SliderScale | Callable[[Sample], SliderScale]
     whole: bool = False
     unset: float | None = None
 
@@ -43,9 +44,9 @@ class _Slider(QSlider):
 
 
 class SettingSlider(QWidget):
-    def __init__(self, workspace: Workspace, dial: Dial) -> None:
+    def __init__(self, state: WindowState, dial: Dial) -> None:
         super().__init__(toolTip=f"<p>{dial.help}</p>")
-        self._workspace, self.dial = workspace, dial
+        self._state, self.dial = state, dial
         self.setObjectName(dial.name)
         self._undo_label = f"Change of {dial.name}" if dial.name in AUTOMATIC else f"“{dial.words}”"
         self.slider = _Slider(Qt.Orientation.Horizontal)
@@ -73,35 +74,35 @@ class SettingSlider(QWidget):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
         self._pause.timeout.connect(self._let_go)
         self.slider.valueChanged.connect(self._slide)
-        self.slider.sliderReleased.connect(workspace.release)
+        self.slider.sliderReleased.connect(state.release)
         self.field.editingFinished.connect(self._type)
         self.chip.clicked.connect(self._switch)
-        workspace.changed.connect(self._refresh)
-        workspace.solved.connect(self._refresh)
+        state.changed.connect(self._refresh)
+        state.solved.connect(self._refresh)
 
-    def _scale(self) -> Scale:
-        scale, sample = self.dial.scale, self._workspace.sample
+    def _scale(self) -> SliderScale:
+        scale, sample = self.dial.scale, self._state.sample
         assert sample is not None
-        return scale if isinstance(scale, Scale) else scale(sample)
+        return scale if isinstance(scale, SliderScale) else scale(sample)
 
     def _value(self) -> float | None:
-        sample = self._workspace.sample
-        result = None if self.dial.unset else self._workspace.result
+        sample = self._state.sample
+        result = None if self.dial.unset else self._state.result
         value = getattr(sample.case.settings, self.dial.name) if sample else None
         return getattr(result.settings, self.dial.name) if value is None and result else value
 
     def _set(self, value: float | None) -> None:
-        self._workspace.tune(self._undo_label, **{self.dial.name: value})
+        self._state.tune(self._undo_label, **{self.dial.name: value})
 
     def _slide(self, position: int) -> None:
-        if self._workspace.sample:
-            self._workspace.hold()
+        if self._state.sample:
+            self._state.hold()
             self._set(self._scale().value(position / _STEPS))
             self._pause.start()
 
     def _let_go(self) -> None:
         if not self.slider.isSliderDown():
-            self._workspace.release()
+            self._state.release()
 
     def _type(self) -> None:
         if not self.field.isModified():
@@ -115,9 +116,9 @@ class SettingSlider(QWidget):
             number = float(text.replace(",", "" if self.dial.whole else "."))
             self._set(round(number) if self.dial.whole else number)
         except SettingError as error:
-            self._workspace.warned.emit(f"{error}.")
+            self._state.warned.emit(f"{error}.")
         except (ValueError, OverflowError):
-            self._workspace.warned.emit(f"{self.dial.name} must be a number, not “{text}”.")
+            self._state.warned.emit(f"{self.dial.name} must be a number, not “{text}”.")
         self._refresh()
 
     def _switch(self, automatic: bool) -> None:
@@ -125,7 +126,7 @@ class SettingSlider(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        sample, value = self._workspace.sample, self._value()
+        sample, value = self._state.sample, self._value()
         if sample is None:
             return
         automatic = sample.is_automatic(self.dial.name)

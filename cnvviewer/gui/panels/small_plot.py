@@ -4,15 +4,15 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 
-from cnvviewer.gui import theme
-from cnvviewer.gui.widgets import label
-from cnvviewer.gui.workspace import Workspace
+from cnvviewer.gui.state.window_state import WindowState
+from cnvviewer.gui.toolkit import theme
+from cnvviewer.gui.toolkit.widgets import label
 
 
 class SmallPlot(pg.PlotWidget):
-    def __init__(self, workspace: Workspace, height: int, caption: str, tip: str) -> None:
+    def __init__(self, state: WindowState, height: int, caption: str, tip: str) -> None:
         super().__init__(background=None, enableMenu=False)
-        self.workspace = workspace
+        self.state = state
         self.caption = label(caption, "caption")
         self.setFixedHeight(height)
         self.setToolTip(f"<p>{tip}</p>")
@@ -45,14 +45,14 @@ class SmallPlot(pg.PlotWidget):
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton and self.workspace.sample:
-            self.workspace.hold()
+        if event.buttons() & Qt.MouseButton.LeftButton and self.state.sample:
+            self.state.hold()
             self.choose(
                 self.plotItem.vb.mapSceneToView(self.mapToScene(event.position().toPoint()))
             )
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self.workspace.release()
+        self.state.release()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

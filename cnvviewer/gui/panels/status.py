@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from cnvviewer.gui.tasks import Task
-from cnvviewer.gui.widgets import Throttle, button, label
-from cnvviewer.gui.workspace import Workspace
+from cnvviewer.gui.state.window_state import WindowState
+from cnvviewer.gui.toolkit.tasks import Task
+from cnvviewer.gui.toolkit.widgets import Throttle, button, label
 
 
 class ActivityBar(QStatusBar):
@@ -36,13 +36,13 @@ class ActivityBar(QStatusBar):
 
 
 class StatusBar(ActivityBar):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, state: WindowState) -> None:
         super().__init__(self.cancel_tasks)
-        self._workspace = workspace
+        self._state = state
         self._tasks: dict[Task, str] = {}
         self.warming_up = False
-        workspace.said.connect(self.remark.setText)
-        for signal in (workspace.changed, workspace.solved, workspace.detailed):
+        state.said.connect(self.remark.setText)
+        for signal in (state.changed, state.solved, state.detailed):
             signal.connect(self._update)
         self._refresh()
 
@@ -80,13 +80,13 @@ class StatusBar(ActivityBar):
         self.cancel.setVisible(self.busy)
 
     def _solver_activity(self) -> str:
-        workspace = self._workspace
-        if workspace.idle or workspace.held:
+        state = self._state
+        if state.idle or state.held:
             return ""
-        if not workspace.settled:
+        if not state.settled:
             return (
                 "Starting the solver, which is slow only once…"
                 if self.warming_up
                 else "Segmenting…"
             )
-        return "Estimating confidence…" if workspace.wants_confidence else ""
+        return "Estimating confidence…" if state.wants_confidence else ""

@@ -8,17 +8,17 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QTableView, QWidget
 
-from cnvviewer.core.arrays import Ints
-from cnvviewer.core.result import Result
-from cnvviewer.core.review.calls import KINDS, hidden_summary
-from cnvviewer.core.words import counted
-from cnvviewer.gui import theme
+from cnvviewer.core.model.arrays import Ints
+from cnvviewer.core.model.words import counted
+from cnvviewer.core.results.kinds import KINDS
+from cnvviewer.core.results.result import Result
 from cnvviewer.gui.panels.table_model import SegmentModel
-from cnvviewer.gui.widgets import Throttle, column, label, row
-from cnvviewer.gui.workspace import Workspace
+from cnvviewer.gui.state.window_state import WindowState
+from cnvviewer.gui.toolkit import theme
+from cnvviewer.gui.toolkit.widgets import Throttle, column, label, row
 
 if TYPE_CHECKING:
-    from cnvviewer.core.review.table import Column
+    from cnvviewer.core.results.table import Column
 
 _ROW_HEIGHT = 22
 _WIDEST = 240
@@ -51,7 +51,7 @@ _CONFIDENCE = {"support", "start_low", "start_high", "end_low", "end_high"}
 
 def _columns(result: Result, everything: bool) -> list["Column"]:
     """Unless all are asked for, those that have something to say."""
-    from cnvviewer.core.review.table import COLUMNS, column_names
+    from cnvviewer.core.results.table import COLUMNS, column_names
 
     left_out = _SELDOM_WANTED.union(
         () if result.confidence else _CONFIDENCE,
@@ -60,7 +60,7 @@ def _columns(result: Result, everything: bool) -> list["Column"]:
         () if result.segments.baf is not None else ("baf", "alleles"),
         () if result.settings.purity or result.settings.ploidy else _WHOLE_COPIES,
         () if result.edits else ("edited",),
-        () if hidden_summary(result) or result.unproven.any() else ("hidden_by",),
+        () if result.hidden_summary() or result.unproven.any() else ("hidden_by",),
     )
     names = [name for name in column_names(result) if everything or name not in left_out]
     names.sort(key=lambda name: _FIRST.index(name) if name in _FIRST else len(_FIRST))
@@ -74,13 +74,13 @@ def _summary(result: Result) -> str:
         for kind, count in zip(kinds, counts, strict=True)
     ]
     parts = counted(len(result.segments), "segment"), ", ".join(calls[::-1]) or "no calls"
-    return "  ·  ".join(filter(None, (*parts, hidden_summary(result))))
+    return "  ·  ".join(filter(None, (*parts, result.hidden_summary())))
 
 
 class SegmentTable(QWidget):
-    def __init__(self, workspace: Workspace, calls_only: QAction, all_columns: QAction) -> None:
+    def __init__(self, state: WindowState, calls_only: QAction, all_columns: QAction) -> None:
         super().__init__()
-        self._workspace, self._navigator = workspace, workspace.navigator
+        self._state, self._navigator = state, state.navigator
         self._calls_only, self._all_columns = calls_only, all_columns
         self._sorting: tuple[str, bool] | None = None  # column, and whether descending
         self._selecting = False
@@ -95,7 +95,7 @@ class SegmentTable(QWidget):
         self.setLayout(column(heading, self.view, spacing=0))
         # The plot comes first: the table follows it, and during a drag only now and then.
         self._soon, self._later = (Throttle(self, delay, self._refresh) for delay in (15, 300))
-        workspace.solved.connect(self._schedule)
+        state.solved.connect(self._schedule)
         theme.changes.changed.connect(self._rebuild)
         self._navigator.selected.connect(self._follow_selection)
 
@@ -136,14 +136,14 @@ class SegmentTable(QWidget):
         self._load_visible()
 
     def _schedule(self) -> None:
-        (self._later if self._workspace.held else self._soon).request()
+        (self._later if self._state.held else self._soon).request()
 
     def _refresh(self) -> None:
-        if self._workspace.result is not self.model.result:
+        if self._state.result is not self.model.result:
             self._rebuild()
 
     def _rebuild(self) -> None:
-        result, scrolled = self._workspace.result, self.view.verticalScrollBar().value()
+        result, scrolled = self._state.result, self.view.verticalScrollBar().value()
         self.summary.setText(_summary(result) if result else "")
         if result is None:
             self.model.show(None, self.model.columns, np.zeros(0, np.int64))
@@ -167,7 +167,11 @@ class SegmentTable(QWidget):
         name, descending = self._sorting or ("start", False)
         if name in ("chromosome", "start", "end", "band"):
             return rows[::-1] if descending else rows
-        values = result.table(["gene_count" if name == "genes" else name], rows).to_series()
+        from cnvviewer.core.results.table import segment_table  # polars is slow to import
+
+        values = segment_table(
+            result, ["gene_count" if name == "genes" else name], rows
+        ).to_series()
         ranks = values.rank("dense", descending=descending).fill_null(len(rows) + 1).to_numpy()
         return rows[np.argsort(ranks, kind="stable")]
 
@@ -190,12 +194,12 @@ class SegmentTable(QWidget):
 
     def _show(self, index: QModelIndex) -> None:
         result = self.model.result
-        if result is not None and result.profile is self._workspace.profile:
+        if result is not None and result.profile is self._state.profile:
             self._navigator.show_segment(result, int(self.model.order[index.row()]))
 
     def _follow_selection(self) -> None:
         result = self.model.result
-        current = result is not None and result.profile is self._workspace.profile
+        current = result is not None and result.profile is self._state.profile
         selected = self._navigator.row_at(result, self._navigator.marker) if current else None
         places = np.flatnonzero(self.model.order == (-1 if selected is None else selected))
         self._selecting = True

@@ -7,14 +7,14 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 
-from cnvviewer.core.arrays import Ints
 from cnvviewer.core.genome.locus import format_size
-from cnvviewer.core.result import Result
-from cnvviewer.gui import theme
-from cnvviewer.gui.widgets import plain_tip
+from cnvviewer.core.model.arrays import Ints
+from cnvviewer.core.results.result import Result
+from cnvviewer.gui.toolkit import theme
+from cnvviewer.gui.toolkit.widgets import plain_tip
 
 if TYPE_CHECKING:
-    from cnvviewer.core.review.table import Column
+    from cnvviewer.core.results.table import Column
 
 Index = QModelIndex | QPersistentModelIndex
 _NO_PARENT = QModelIndex()
@@ -78,8 +78,10 @@ class SegmentModel(QAbstractTableModel):
         ]
         if self.result is None or not places:
             return
+        from cnvviewer.core.results.table import segment_table  # polars is slow to import
+
         names, colours = [column.name for column in self.columns], theme.current()
-        table = self.result.table(names, self.order[places])
+        table = segment_table(self.result, names, self.order[places])
         for place, values in zip(places, table.iter_rows(), strict=True):
             self._rows[place] = list(map(_cell, names, values))
             call = int(self.result.calls[self.order[place]])

@@ -2,17 +2,17 @@
 
 from PySide6.QtGui import QAction
 
-from cnvviewer.gui.document import Sample
 from cnvviewer.gui.panels import scales
 from cnvviewer.gui.panels.levels import LevelPlot
 from cnvviewer.gui.panels.score_map import ScoreMapPlot
 from cnvviewer.gui.panels.section import Page
 from cnvviewer.gui.panels.slider import Dial, SettingSlider
-from cnvviewer.gui.widgets import action_button, column, label, row
-from cnvviewer.gui.workspace import Workspace
+from cnvviewer.gui.state.document import Sample
+from cnvviewer.gui.state.window_state import WindowState
+from cnvviewer.gui.toolkit.widgets import action_button, column, label, row
 
 
-def _levels(sample: Sample) -> scales.Scale:
+def _levels(sample: Sample) -> scales.SliderScale:
     return scales.linear(*sample.y_range, decimals=3)
 
 
@@ -57,12 +57,12 @@ MU = Dial(
 
 
 class TunePage(Page):
-    def __init__(self, workspace: Workspace, auto: QAction) -> None:
+    def __init__(self, state: WindowState, auto: QAction) -> None:
         super().__init__()
         p_r, p_b, strictness, sigma, mu = (
-            SettingSlider(workspace, dial) for dial in (P_R, P_B, STRICTNESS, SIGMA, MU)
+            SettingSlider(state, dial) for dial in (P_R, P_B, STRICTNESS, SIGMA, MU)
         )
-        self.score_map, self.levels = ScoreMapPlot(workspace), LevelPlot(workspace)
+        self.score_map, self.levels = ScoreMapPlot(state), LevelPlot(state)
         heading = row(label("Segmentation", "heading"), None, action_button(auto, "Auto"))
         scores, levels = (
             column(plot.caption, plot, spacing=3) for plot in (self.score_map, self.levels)

@@ -6,8 +6,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
-from cnvviewer.gui import preferences, theme
-from cnvviewer.gui.widgets import action_button, button, column, label, menu_text, plain_tip, row
+from cnvviewer.gui.toolkit import preferences, theme
+from cnvviewer.gui.toolkit.widgets import (
+    action_button,
+    button,
+    column,
+    label,
+    menu_text,
+    plain_tip,
+    row,
+)
 
 _RECENT = 5
 _FORMATS = (

@@ -4,11 +4,11 @@ from collections.abc import Hashable, Iterable
 
 from PySide6.QtCore import QPointF
 
+from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.tracks.canvas import Canvas, ProbeLayer
 from cnvviewer.gui.tracks.hover import probe_text, segment_text
 from cnvviewer.gui.tracks.segments import SegmentLayers
 from cnvviewer.gui.tracks.track import Track
-from cnvviewer.gui.workspace import Workspace
 
 
 class BafTrack(Track):
@@ -16,8 +16,8 @@ class BafTrack(Track):
     shows_result = True
 
     @classmethod
-    def subjects(cls, workspace: Workspace) -> Iterable[Hashable]:
-        return [None] if workspace.profile and workspace.profile.baf is not None else []
+    def subjects(cls, state: WindowState) -> Iterable[Hashable]:
+        return [None] if state.profile and state.profile.baf is not None else []
 
     def setup(self) -> None:
         self._probes = ProbeLayer()
@@ -32,11 +32,11 @@ class BafTrack(Track):
                 canvas.left - 7, min(float(canvas.y(value)), canvas.height - 6), text, anchor=1
             )
         self._probes.draw(canvas, profile, profile.baf)
-        if result := self.workspace.drawn:
+        if result := self.state.drawn:
             SegmentLayers(canvas, result).allele_frequencies()
 
     def describe(self, canvas: Canvas, point: QPointF) -> str:
-        profile, result = canvas.axis.profile, self.workspace.drawn
+        profile, result = canvas.axis.profile, self.state.drawn
         if profile.baf is None:
             return ""
         segment = segment_text(result, *canvas.locus_at(point.x())) if result else ""

@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen
 
-from cnvviewer.core.arrays import Floats, Ints
 from cnvviewer.core.genome.features import Features
-from cnvviewer.core.profile import Profile
-from cnvviewer.gui import theme
-from cnvviewer.gui.view import Axis, View, round_steps
+from cnvviewer.core.model.arrays import Floats, Ints
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.gui.state.view import Axis, View, round_steps
+from cnvviewer.gui.toolkit import theme
 
 GUTTER, MARGIN = 46, 10  # points left and right of every plot
 
@@ -87,7 +87,7 @@ class Canvas:
         least: float = 1.0,
     ) -> None:
         """Fill any number of boxes, each at least `least` points wide and high."""
-        from cnvviewer.gui.raster import fill_boxes
+        from cnvviewer.gui.drawing.raster import fill_boxes
 
         sides = tuple(np.array(side, np.float64, ndmin=1) for side in (*x, *y))
         limits, rgb = (float(self.left), float(self.right)), int(colour[1:], 16)
@@ -187,7 +187,7 @@ class ProbeLayer:
         self._image = QImage()
 
     def draw(self, canvas: Canvas, profile: Profile, values: Floats, dot: float = 1.0) -> None:
-        from cnvviewer.gui.raster import probe_image
+        from cnvviewer.gui.drawing.raster import probe_image
 
         rect, view, colours = canvas.rect, canvas.view, canvas.colours
         size = round(rect.width() * canvas.scale), round(rect.height() * canvas.scale)

@@ -4,19 +4,19 @@ from collections.abc import Hashable, Iterable
 
 from PySide6.QtCore import QPointF
 
-from cnvviewer.gui.figures.annotation import paint_genes
+from cnvviewer.gui.drawing.annotation import paint_genes
+from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.tracks.canvas import Canvas
 from cnvviewer.gui.tracks.hover import feature_text
 from cnvviewer.gui.tracks.track import Track
-from cnvviewer.gui.workspace import Workspace
 
 
 class GeneTrack(Track):
     title, least_height = "Genes", 54
 
     @classmethod
-    def subjects(cls, workspace: Workspace) -> Iterable[Hashable]:
-        axis, chromosome = workspace.navigator.axis, workspace.navigator.view.chromosome
+    def subjects(cls, state: WindowState) -> Iterable[Hashable]:
+        axis, chromosome = state.navigator.axis, state.navigator.view.chromosome
         return [None] if axis and axis.genome and len(axis.genome.genes) and chromosome else []
 
     def draw(self, canvas: Canvas) -> None:

@@ -3,15 +3,15 @@
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from cnvviewer.core.arrays import Floats
-from cnvviewer.core.edits import Region
 from cnvviewer.core.genome.features import Features
 from cnvviewer.core.genome.locus import format_locus
-from cnvviewer.core.profile import Profile
-from cnvviewer.core.result import Result
-from cnvviewer.core.review.calls import KINDS
-from cnvviewer.core.review.notes import note_of
-from cnvviewer.core.words import counted
+from cnvviewer.core.model.arrays import Floats
+from cnvviewer.core.model.edits import Region
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.model.words import counted
+from cnvviewer.core.results.annotating import note_of
+from cnvviewer.core.results.kinds import KINDS
+from cnvviewer.core.results.result import Result
 from cnvviewer.gui.tracks.canvas import Canvas
 
 _REACH = 6  # points

@@ -5,20 +5,20 @@ from collections.abc import Hashable, Iterable
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QMouseEvent
 
-from cnvviewer.gui.figures.annotation import paint_ideogram
+from cnvviewer.gui.drawing.annotation import paint_ideogram
+from cnvviewer.gui.state.view import View
+from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.tracks.canvas import Backdrop, Canvas
 from cnvviewer.gui.tracks.hover import feature_text
 from cnvviewer.gui.tracks.track import Track
-from cnvviewer.gui.view import View
-from cnvviewer.gui.workspace import Workspace
 
 
 class IdeogramTrack(Track):
     title, least_height = "Ideogram", 28
 
     @classmethod
-    def subjects(cls, workspace: Workspace) -> Iterable[Hashable]:
-        axis, chromosome = workspace.navigator.axis, workspace.navigator.view.chromosome
+    def subjects(cls, state: WindowState) -> Iterable[Hashable]:
+        axis, chromosome = state.navigator.axis, state.navigator.view.chromosome
         banded = axis and axis.genome and chromosome and len(axis.genome.bands.on(chromosome).start)
         return [None] if banded else []
 

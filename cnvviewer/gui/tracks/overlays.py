@@ -3,11 +3,11 @@
 import numpy as np
 from PySide6.QtCore import Qt
 
-from cnvviewer.core.result import Result
-from cnvviewer.core.review.calls import KINDS
-from cnvviewer.core.review.ploidy import Mixture
+from cnvviewer.core.results.kinds import KINDS
+from cnvviewer.core.results.ploidy import Mixture
+from cnvviewer.core.results.result import Result
 from cnvviewer.core.segmentation.segments import GAIN, LOSS
-from cnvviewer.gui import theme
+from cnvviewer.gui.toolkit import theme
 from cnvviewer.gui.tracks.canvas import Canvas
 
 _MOST_COPIES = 12

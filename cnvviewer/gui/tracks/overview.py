@@ -5,19 +5,19 @@ from collections.abc import Hashable, Iterable
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QMouseEvent
 
+from cnvviewer.gui.state.view import View
+from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.tracks.canvas import Backdrop, Canvas, ProbeLayer
 from cnvviewer.gui.tracks.segments import SegmentLayers
 from cnvviewer.gui.tracks.track import Track
-from cnvviewer.gui.view import View
-from cnvviewer.gui.workspace import Workspace
 
 
 class OverviewTrack(Track):
     title, least_height, shows_result = "Genome Overview", 56, True
 
     @classmethod
-    def subjects(cls, workspace: Workspace) -> Iterable[Hashable]:
-        navigator = workspace.navigator
+    def subjects(cls, state: WindowState) -> Iterable[Hashable]:
+        navigator = state.navigator
         return (
             [None]
             if navigator.view.chromosome and navigator.axis and len(navigator.axis.names) > 1
@@ -35,11 +35,11 @@ class OverviewTrack(Track):
         view = self.navigator.view
         assert view.chromosome
         canvas.top, canvas.bottom = 17, canvas.height - 2
-        self._backdrop.draw(canvas, (self.workspace.result, view.chromosome), self._draw_genome)
+        self._backdrop.draw(canvas, (self.state.result, view.chromosome), self._draw_genome)
         canvas.outline(*canvas.x_of(view.chromosome, (view.left, view.right)))
 
     def _draw_genome(self, canvas: Canvas) -> None:
-        sample, result = self.workspace.sample, self.workspace.result
+        sample, result = self.state.sample, self.state.result
         assert sample
         canvas.y_range = sample.y_range
         canvas.stripes()

@@ -7,16 +7,16 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
-from cnvviewer.core.profile import Profile
-from cnvviewer.core.result import Result
-from cnvviewer.core.review.editing import move_break
-from cnvviewer.core.review.ploidy import Mixture
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.results.editing import move_break
+from cnvviewer.core.results.ploidy import Mixture
+from cnvviewer.core.results.result import Result
+from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.tracks.canvas import Canvas, ProbeLayer
 from cnvviewer.gui.tracks.hover import probe_text, segment_text
 from cnvviewer.gui.tracks.overlays import draw_comparisons, draw_copy_levels, draw_legend
 from cnvviewer.gui.tracks.segments import SegmentLayers
 from cnvviewer.gui.tracks.track import Track
-from cnvviewer.gui.workspace import Workspace
 
 _HEADER = 22
 _GRIP = 5  # points each side of a break within which it can be dragged
@@ -29,18 +29,18 @@ class StackedTrack(Track):
     subject: Profile
 
     @classmethod
-    def subjects(cls, workspace: Workspace) -> Iterable[Hashable]:
-        return [sample.profile for sample in workspace.stacked if sample is not workspace.sample]
+    def subjects(cls, state: WindowState) -> Iterable[Hashable]:
+        return [sample.profile for sample in state.stacked if sample is not state.sample]
 
     def setup(self) -> None:
         self._probes = ProbeLayer()
 
     def result(self) -> Result | None:
-        return self.workspace.results.get(self.subject)
+        return self.state.results.get(self.subject)
 
     def draw(self, canvas: Canvas) -> None:
-        sample, result = self.workspace.document.find(self.subject), self.result()
-        current = self.workspace.sample
+        sample, result = self.state.document.find(self.subject), self.result()
+        current = self.state.sample
         if sample is None or current is None:
             return
         canvas.top, canvas.bottom = _HEADER, canvas.height - 2
@@ -55,7 +55,7 @@ class StackedTrack(Track):
             layers.draw()
             layers.labels()
             # A preview holds one chromosome, but the levels rest on the whole genome's average.
-            if whole := self.workspace.results.get(self.subject):
+            if whole := self.state.results.get(self.subject):
                 draw_copy_levels(canvas, Mixture.of(replace(whole, settings=result.settings)))
             draw_comparisons(canvas, result, stacked=sample is not current)
         name = canvas.fitted(sample.profile.name, 260)
@@ -83,8 +83,8 @@ class RatioTrack(StackedTrack):
     least_height, stretch = 130, 5
 
     @classmethod
-    def subjects(cls, workspace: Workspace) -> Iterable[Hashable]:
-        return [workspace.profile]
+    def subjects(cls, state: WindowState) -> Iterable[Hashable]:
+        return [state.profile]
 
     def setup(self) -> None:
         super().setup()
@@ -92,7 +92,7 @@ class RatioTrack(StackedTrack):
         self._ghost: float | None = None
 
     def result(self) -> Result | None:
-        return self.workspace.drawn
+        return self.state.drawn
 
     def draw_behind(self, canvas: Canvas) -> None:
         tall, marked = (canvas.top, canvas.bottom), self.navigator.marked
@@ -148,7 +148,7 @@ class RatioTrack(StackedTrack):
         if grabbed is None or ghost is None or self.canvas is None:
             return
         position = self.canvas.locus_at(ghost)[1]
-        self.workspace.edit("Move Break", lambda _: move_break(*grabbed, position))
+        self.state.edit("Move Break", lambda _: move_break(*grabbed, position))
         self.redraw()
 
     def _selection(self, canvas: Canvas) -> tuple[Result, int, tuple[float, float]] | None:
@@ -165,7 +165,7 @@ class RatioTrack(StackedTrack):
         """The segment whose starting break is within reach of x."""
         canvas = self.canvas
         selection = self._selection(canvas) if canvas and canvas.view.chromosome else None
-        if selection is None or not self.workspace.settled:
+        if selection is None or not self.state.settled:
             return None
         result, row, ends = selection
         chromosome = result.segments.chromosome

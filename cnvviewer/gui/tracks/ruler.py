@@ -4,9 +4,9 @@ import math
 
 from PySide6.QtCore import QPointF
 
+from cnvviewer.gui.state.view import View, round_steps
 from cnvviewer.gui.tracks.canvas import MARGIN, Canvas
 from cnvviewer.gui.tracks.track import Track
-from cnvviewer.gui.view import View, round_steps
 
 
 def draw_positions(canvas: Canvas) -> None:

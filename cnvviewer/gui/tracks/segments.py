@@ -3,13 +3,13 @@
 import numpy as np
 from PySide6.QtCore import Qt
 
-from cnvviewer.core.arrays import Floats, Ints
-from cnvviewer.core.edits import Region
-from cnvviewer.core.result import Result
-from cnvviewer.core.review.gaps import probe_gaps
-from cnvviewer.core.segmentation.prior import regular_band
+from cnvviewer.core.model.arrays import Floats, Ints
+from cnvviewer.core.model.edits import Region
+from cnvviewer.core.results.gaps import probe_gaps
+from cnvviewer.core.results.result import Result
 from cnvviewer.core.segmentation.segments import REGULAR
-from cnvviewer.gui import theme
+from cnvviewer.core.segmentation.solver.prior import regular_band
+from cnvviewer.gui.toolkit import theme
 from cnvviewer.gui.tracks.canvas import Canvas
 
 _TALL_BREAKS = 60  # more merged breaks than this in view are drawn as ticks only

@@ -6,7 +6,9 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from cnvviewer.gui import theme
+from cnvviewer.gui.state.window_state import WindowState
+from cnvviewer.gui.toolkit import theme
+from cnvviewer.gui.toolkit.widgets import Throttle, column
 from cnvviewer.gui.tracks.baf import BafTrack
 from cnvviewer.gui.tracks.genes import GeneTrack
 from cnvviewer.gui.tracks.ideogram import IdeogramTrack
@@ -15,8 +17,6 @@ from cnvviewer.gui.tracks.ratio import RatioTrack, StackedTrack
 from cnvviewer.gui.tracks.ruler import RulerTrack
 from cnvviewer.gui.tracks.track import Track
 from cnvviewer.gui.tracks.user import UserTrack
-from cnvviewer.gui.widgets import Throttle, column
-from cnvviewer.gui.workspace import Workspace
 
 TRACKS: tuple[type[Track], ...] = (
     OverviewTrack,
@@ -35,9 +35,9 @@ class TrackStack(QScrollArea):
 
     redrawn = Signal()
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, state: WindowState) -> None:
         super().__init__(widgetResizable=True)
-        self._workspace = workspace
+        self._state = state
         self.tracks: dict[tuple[type[Track], Hashable], Track] = {}
         self._all_stale = True
         self._redraw = Throttle(self, 0, self._redraw_stale)
@@ -52,11 +52,11 @@ class TrackStack(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        navigator = workspace.navigator
+        navigator = state.navigator
         for signal in (navigator.moved, navigator.selected, theme.changes.changed):
             signal.connect(self._invalidate)
-        workspace.solved.connect(self._redraw.request)
-        workspace.changed.connect(self._redraw_unless_held)
+        state.solved.connect(self._redraw.request)
+        state.changed.connect(self._redraw_unless_held)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         resized = event.type() in (QEvent.Type.Resize, QEvent.Type.DevicePixelRatioChange)
@@ -73,7 +73,7 @@ class TrackStack(QScrollArea):
         self._redraw.request()
 
     def _redraw_unless_held(self) -> None:
-        if not self._workspace.held:
+        if not self._state.held:
             self._invalidate()
 
     def _redraw_stale(self) -> None:
@@ -86,15 +86,15 @@ class TrackStack(QScrollArea):
         self.redrawn.emit()
 
     def _arrange(self) -> None:
-        workspace = self._workspace
-        hidden = workspace.navigator.hidden_tracks
-        kinds = [kind for kind in TRACKS if kind.title not in hidden] if workspace.sample else []
-        wanted = [(kind, subject) for kind in kinds for subject in kind.subjects(workspace)]
+        state = self._state
+        hidden = state.navigator.hidden_tracks
+        kinds = [kind for kind in TRACKS if kind.title not in hidden] if state.sample else []
+        wanted = [(kind, subject) for kind in kinds for subject in kind.subjects(state)]
         if wanted == list(self.tracks):
             return
         old, self.tracks = self.tracks, {}
         for place, (kind, subject) in enumerate(wanted):
-            track = old.pop((kind, subject), None) or kind(workspace, subject, self._body)
+            track = old.pop((kind, subject), None) or kind(state, subject, self._body)
             self.tracks[kind, subject] = track
             self._layout.insertWidget(place, track, kind.stretch)
             track.installEventFilter(self)

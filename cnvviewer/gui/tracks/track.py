@@ -14,12 +14,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from cnvviewer.core.edits import Region
-from cnvviewer.gui import theme
+from cnvviewer.core.model.edits import Region
+from cnvviewer.gui.state.view import View
+from cnvviewer.gui.state.window_state import WindowState
+from cnvviewer.gui.toolkit import theme
+from cnvviewer.gui.toolkit.widgets import plain_tip
 from cnvviewer.gui.tracks.canvas import Canvas
-from cnvviewer.gui.view import View
-from cnvviewer.gui.widgets import plain_tip
-from cnvviewer.gui.workspace import Workspace
 
 CLICK = 4  # a press that moves fewer points than this is a click
 
@@ -33,13 +33,13 @@ class Track(QWidget):
     shows_result = False  # whether it is drawn again for each new segmentation
 
     @classmethod
-    def subjects(cls, workspace: Workspace) -> Iterable[Hashable]:
+    def subjects(cls, state: WindowState) -> Iterable[Hashable]:
         """There is one track of this kind for each subject: often one, or none."""
         return [None]
 
-    def __init__(self, workspace: Workspace, subject: Hashable, parent: QWidget) -> None:
+    def __init__(self, state: WindowState, subject: Hashable, parent: QWidget) -> None:
         super().__init__(parent)
-        self.workspace, self.navigator, self.subject = workspace, workspace.navigator, subject
+        self.state, self.navigator, self.subject = state, state.navigator, subject
         self.canvas: Canvas | None = None
         self._image = QImage()
         self._press: QPointF | None = None
@@ -133,7 +133,7 @@ class Track(QWidget):
             return
         point = event.position()
         if self._press is None:
-            self.workspace.said.emit(self.describe(self.canvas, point).replace("\n", "    "))
+            self.state.said.emit(self.describe(self.canvas, point).replace("\n", "    "))
         elif self._last_x is not None or (point - self._press).manhattanLength() >= CLICK:
             last_x = self._press.x() if self._last_x is None else self._last_x
             self._last_x = point.x()
@@ -147,7 +147,7 @@ class Track(QWidget):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self.canvas is None or event.button() != Qt.MouseButton.LeftButton:
             return
-        locus, result = self.canvas.locus_at(event.position().x()), self.workspace.result
+        locus, result = self.canvas.locus_at(event.position().x()), self.state.result
         row = self.navigator.row_at(result, locus)
         if self.canvas.view.chromosome is None:
             self.navigator.show(View(locus[0]))

@@ -6,16 +6,16 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from cnvviewer.core.genome.features import Spans
-from cnvviewer.core.review import tracks
-from cnvviewer.core.settings import Settings
-from cnvviewer.gui import theme
+from cnvviewer.core.model.settings import Settings
+from cnvviewer.core.results import tracks
+from cnvviewer.gui.state.window_state import WindowState
+from cnvviewer.gui.toolkit import theme
 from cnvviewer.gui.tracks.canvas import Canvas
 from cnvviewer.gui.tracks.hover import feature_text
 from cnvviewer.gui.tracks.track import Track
-from cnvviewer.gui.workspace import Workspace
 
 
-def draw_user_track(track: tracks.Track, canvas: Canvas) -> None:
+def draw_user_track(track: tracks.UserTrack, canvas: Canvas) -> None:
     """Another tool's segments take the colour of a gain or a loss, by their mean."""
     canvas.text(canvas.left, 7, track.title[:100] + " (masked)" * track.mask)
     canvas.top, canvas.bottom = 15, canvas.height - 3
@@ -45,11 +45,11 @@ def _label(spans: Spans, canvas: Canvas) -> None:
 
 class UserTrack(Track):
     title, least_height = "Your Tracks", 32
-    subject: tracks.Track
+    subject: tracks.UserTrack
 
     @classmethod
-    def subjects(cls, workspace: Workspace) -> Iterable[Hashable]:
-        return workspace.result.tracks if workspace.result else []
+    def subjects(cls, state: WindowState) -> Iterable[Hashable]:
+        return state.result.tracks if state.result else []
 
     def draw(self, canvas: Canvas) -> None:
         draw_user_track(self.subject, canvas)

@@ -4,7 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from cnvviewer.core.cohort.assembly import SampleSegments, assemble
+from cnvviewer.core.batch.segments import SampleSegments
+from cnvviewer.core.cohort.assembly import assemble
 
 MB = 1_000_000
 LENGTHS = {str(number): (250 - 9 * number) * MB for number in range(1, 23)}

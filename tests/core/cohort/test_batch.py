@@ -6,14 +6,14 @@ from dataclasses import replace
 import pytest
 
 from cnvviewer import Profile, Settings
-from cnvviewer.core.cohort import units
-from cnvviewer.core.cohort.batch import Batch
-from cnvviewer.core.cohort.inputs import find_inputs
+from cnvviewer.core.batch import units
+from cnvviewer.core.batch.batch import Batch
+from cnvviewer.core.batch.inputs import find_inputs
+from cnvviewer.core.batch.recipe import Recipe
+from cnvviewer.core.batch.workers import Workers
 from cnvviewer.core.cohort.loading import load_cohort
-from cnvviewer.core.cohort.recipe import Recipe
-from cnvviewer.core.cohort.workers import Workers
-from cnvviewer.core.errors import InputError
-from cnvviewer.core.job import Cancelled, Job
+from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.job import Cancelled, Job
 from tests.core.cohort.made_up import write_array, write_arrays
 
 RECIPE = Recipe(segments=True)

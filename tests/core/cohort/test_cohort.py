@@ -10,8 +10,8 @@ from cnvviewer.core.cohort.attributes import read_attributes
 from cnvviewer.core.cohort.features import gene_loci
 from cnvviewer.core.cohort.findings import seg_table
 from cnvviewer.core.cohort.loading import cohort_of, load_cohort
-from cnvviewer.core.edits import Region
-from cnvviewer.core.errors import InputError
+from cnvviewer.core.model.edits import Region
+from cnvviewer.core.model.errors import InputError
 from tests.core.cohort.made_up import MB, random_cohort, sample_with, two_kinds
 
 HEADER = "ID\tchrom\tloc.start\tloc.end\tnum.mark\tseg.mean\n"

@@ -11,7 +11,7 @@ from cnvviewer.core.cohort.frequency import frequencies
 from cnvviewer.core.cohort.loading import load_cohort
 from cnvviewer.core.cohort.peaks import PermutationTest
 from cnvviewer.core.cohort.recurrence import _deepest, recurrent_regions
-from cnvviewer.core.errors import SettingError
+from cnvviewer.core.model.errors import SettingError
 from tests.core.cohort.made_up import LENGTHS, MB, random_cohort, sample_with, two_kinds
 
 QUICK = PermutationTest(permutations=400)

@@ -3,7 +3,7 @@ import pytest
 
 from cnvviewer.core.cohort.percentile10 import Bootstrap, accuracy_curve, nested_accuracy
 from cnvviewer.core.cohort.voting import choose_voters, leave_one_out
-from cnvviewer.core.job import Cancelled, Job
+from cnvviewer.core.model.job import Cancelled, Job
 
 
 def study(seed, samples=24, features=60, markers=6, effect=1.0):

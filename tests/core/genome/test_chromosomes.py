@@ -1,6 +1,6 @@
 import pytest
 
-from cnvviewer.core.genome.chromosomes import bare_name, is_autosome, natural_key, unify
+from cnvviewer.core.model.chromosomes import bare_name, is_autosome, natural_key, unify
 
 AUTOSOMES = [str(number) for number in range(1, 23)]
 

@@ -7,10 +7,11 @@ import cnvviewer
 from cnvviewer import InputError, Region
 from cnvviewer.core.genome.builds import BUILDS, canonical_build
 from cnvviewer.core.genome.features import Features
-from cnvviewer.core.genome.genome import build_warning, load_genome
+from cnvviewer.core.genome.genome import build_warning
 from cnvviewer.core.genome.links import browser_links
 from cnvviewer.core.genome.locus import complete, format_locus, parse_locus
 from cnvviewer.core.genome.stains import CENTROMERE
+from cnvviewer.core.results.annotation import load_genome
 from tests import cases
 
 PROFILE = cases.profile(lengths={"chr8": 145, "chr17": 80, "chrX": 150})

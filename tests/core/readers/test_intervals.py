@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import cnvviewer
+from cnvviewer.core.genome.simulate import simulate
 from cnvviewer.core.readers import file_kind, read_intervals
-from cnvviewer.core.simulate import simulate
 
 
 @pytest.mark.parametrize(

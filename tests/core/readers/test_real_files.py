@@ -5,7 +5,7 @@ import csv
 import numpy as np
 import pytest
 
-from cnvviewer.core.genome.chromosomes import bare_name
+from cnvviewer.core.model.chromosomes import bare_name
 from cnvviewer.core.readers import NeedsAnswer, file_kind, read
 
 FOLDERS = [

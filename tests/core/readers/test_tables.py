@@ -14,8 +14,8 @@ import pytest
 import xlsxwriter
 
 from cnvviewer import InputError, Profile, read
-from cnvviewer.core.errors import SettingError
-from cnvviewer.core.job import Cancelled, Job
+from cnvviewer.core.model.errors import SettingError
+from cnvviewer.core.model.job import Cancelled, Job
 from cnvviewer.core.readers import NeedsAnswer, limits, read_table, text, to_numbers
 
 RANDOM = np.random.default_rng(1)

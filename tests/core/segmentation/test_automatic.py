@@ -8,9 +8,9 @@ from scipy.signal import lfilter
 
 import cnvviewer
 from cnvviewer import Analysis, Settings
-from cnvviewer.core.errors import SettingError
-from cnvviewer.core.settings import PAPER
-from cnvviewer.core.simulate import simulate
+from cnvviewer.core.genome.simulate import simulate
+from cnvviewer.core.model.errors import SettingError
+from cnvviewer.core.model.settings import PAPER
 
 
 def null_noise(kind, size, random):

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import cnvviewer
-from cnvviewer.core.job import Cancelled, Job
-from cnvviewer.core.segmentation.cells import Cells
-from cnvviewer.core.segmentation.model import Model
-from cnvviewer.core.simulate import simulate
+from cnvviewer.core.genome.simulate import simulate
+from cnvviewer.core.model.job import Cancelled, Job
+from cnvviewer.core.segmentation.solver.cells import Cells
+from cnvviewer.core.segmentation.solver.model import Model
 
 
 def segment_costs(x, w, p_r, mu, sigma):

@@ -6,11 +6,11 @@ from scipy import integrate, ndimage, stats
 
 import cnvviewer
 from cnvviewer import Analysis, Profile, Settings
-from cnvviewer.core.segmentation import noise
 from cnvviewer.core.segmentation.measure import f_test
-from cnvviewer.core.segmentation.prior import regular_band
+from cnvviewer.core.segmentation.noise import probes as noise
+from cnvviewer.core.segmentation.noise.waves import BlockMeans
 from cnvviewer.core.segmentation.segments import coordinates
-from cnvviewer.core.segmentation.waves import BlockMeans
+from cnvviewer.core.segmentation.solver.prior import regular_band
 
 
 def test_sigma_is_the_median_difference_of_neighbours(lay_out, random):

@@ -5,7 +5,7 @@ import stat
 import pytest
 
 from cnvviewer import InputError
-from cnvviewer.core.writers.atomic import atomic_text, write_bytes
+from cnvviewer.core.files.atomic import atomic_text, write_bytes
 
 
 def test_a_failure_keeps_the_old_file_and_leaves_nothing_else(tmp_path):

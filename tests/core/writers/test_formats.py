@@ -11,8 +11,9 @@ from python_calamine import CalamineWorkbook
 
 import cnvviewer
 from cnvviewer.core import writers
-from cnvviewer.core.errors import InputError, SettingError
-from cnvviewer.core.review.notes import annotate
+from cnvviewer.core.model.errors import InputError, SettingError
+from cnvviewer.core.pipeline import export
+from cnvviewer.core.results.annotating import annotate
 from tests import cases
 
 SUFFIXES = [known.suffix for known in writers.FORMATS]
@@ -48,7 +49,7 @@ def test_bed_has_the_calls_0_based(result, tmp_path):
 
 def test_bedtools_takes_several_samples_as_sorted(result, tmp_path):
     other = cases.result("two words", [("chr8", 100, 125, -1)], all_segments=True)
-    writers.write([result, other], path := tmp_path / "out.bed", writers.ExportOptions("plain"))
+    export([result, other], path := tmp_path / "out.bed", writers.ExportOptions("plain"))
     merged = tool("bedtools", "merge", "-d", cases.SPACING, "-i", path)
     assert [line.split()[0] for line in merged] == ["1", "8", "9"]
     assert " " not in "".join(row[3] for row in rows_of(path))
@@ -71,7 +72,7 @@ def test_bytes_depend_on_neither_row_order_nor_on_what_was_automatic(result, tmp
     order = np.random.default_rng(1).permutation(len(result.profile))
     shuffled = cnvviewer.Profile.from_arrays(*(part[order] for part in cases.columns()), name="002")
     again = cnvviewer.Analysis(shuffled).run(replace(result.settings, build="GRCh38"))
-    writers.write([result.with_confidence()], first := tmp_path / f"a{suffix}")
+    export([result.with_confidence()], first := tmp_path / f"a{suffix}")
     second = tmp_path / f"b{suffix}"
     writers.write_rendered([json.loads(json.dumps(writers.render(again, second)))], second)
     assert first.read_bytes() == second.read_bytes()
@@ -88,7 +89,7 @@ def test_no_calls_is_a_valid_file(tmp_path, suffix):
 def test_bcftools_reads_and_indexes_the_vcf(result, tmp_path):
     noted = replace(result, notes=annotate(result, result.call_rows[0], "benign", "a=b; c,\nd%"))
     telomeric = cases.result("B", [("chr1", 0, 5, -1)], build="hg38")
-    writers.write([noted, telomeric], path := tmp_path / "out.vcf")
+    export([noted, telomeric], path := tmp_path / "out.vcf")
     fields = "%CHROM %POS %REF %ALT %END %SVLEN %SVCLAIM %CIPOS %NOTE[ %CN]\n"
     first, gain, _ = (line.split(" ") for line in tool("bcftools", "query", "-f", fields, path))
     assert first[:7] == ["chr1", "0", "N", "<DEL>", "4900001", "4900001", "D"]
@@ -117,7 +118,7 @@ def test_text_stays_text_in_spreadsheets(result, tmp_path):
 
 
 def test_confidence_is_in_tables_on_request(result, tmp_path):
-    writers.write([result], path := tmp_path / "out.tsv", writers.ExportOptions(confidence=True))
+    export([result], path := tmp_path / "out.tsv", writers.ExportOptions(confidence=True))
     calls = pl.read_csv(path, separator="\t").filter(pl.col("call") != "regular")
     assert calls["support"].min() > 0.9
     assert (calls["start_low"] <= calls["start"]).all() and (
@@ -126,7 +127,7 @@ def test_confidence_is_in_tables_on_request(result, tmp_path):
 
 
 def test_samples_with_and_without_a_build_share_one_header(result, tmp_path):
-    writers.write([cases.result(), result], path := tmp_path / "out.tsv")
+    export([cases.result(), result], path := tmp_path / "out.tsv")
     table = pl.read_csv(path, separator="\t", infer_schema=False)
     assert table.filter(call="gain")["band"].to_list() == [None, "8q24.12q24.21"]
 
@@ -158,5 +159,5 @@ def test_refusals_leave_no_file(tmp_path):
     with pytest.raises(InputError, match="--build"):
         result.write(tmp_path / "out.genes.tsv")
     with pytest.raises(InputError, match="2 samples are named"):
-        writers.write([result, result], tmp_path / "out.vcf")
+        export([result, result], tmp_path / "out.vcf")
     assert list(tmp_path.iterdir()) == [source]

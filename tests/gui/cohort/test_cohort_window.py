@@ -5,11 +5,11 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
 from cnvviewer.core.cohort.attributes import Attributes
-from cnvviewer.core.edits import Region
-from cnvviewer.gui import theme
+from cnvviewer.core.model.edits import Region
 from cnvviewer.gui.cohort import controls
 from cnvviewer.gui.cohort.controls import GroupChooser
 from cnvviewer.gui.cohort.window import CohortWindow
+from cnvviewer.gui.toolkit import theme
 from tests.core.cohort.made_up import MB, write_array, write_arrays, write_study
 
 LEFT = Qt.MouseButton.LeftButton
@@ -194,7 +194,7 @@ def test_a_click_opens_the_sample_in_the_main_window(user, qtbot, tmp_path, monk
     qtbot.mouseClick(plot, LEFT, pos=point_at(plot, 2, "2", 13 * MB))
     user.settle()
     view = user.navigator.view
-    assert user.workspace.sample.profile.name == "t3"
+    assert user.state.sample.profile.name == "t3"
     assert view.chromosome == "2" and 0 < view.left < 10.2 * MB < 15.9 * MB < view.right
 
 

@@ -15,11 +15,11 @@ from PySide6.QtGui import QColor, QImage
 import cnvviewer
 from cnvviewer import Region
 from cnvviewer.cli.main import main
-from cnvviewer.core.review.notes import annotate
-from cnvviewer.core.review.tracks import Context, read_tracks
+from cnvviewer.core.results.annotating import annotate
+from cnvviewer.core.results.tracks import Context, read_tracks
 from cnvviewer.gui.figures.export import save_figure
 from cnvviewer.gui.figures.report import save_report
-from cnvviewer.gui.palette import LIGHT
+from cnvviewer.gui.toolkit.palette import LIGHT
 from tests import cases
 
 pytestmark = pytest.mark.usefixtures("qapp")

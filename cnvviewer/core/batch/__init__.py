@@ -1,0 +1,1 @@
+"""Many samples on several workers, with resuming."""

@@ -1,0 +1,96 @@
+"""Where a batch runs: on this machine's threads or processes, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from cnvviewer.core.model.errors import InputError, SettingError
+from cnvviewer.core.pipeline import warm_up
+from cnvviewer.core.segmentation.kernel import thread_count
+
+# A large sample spreads over the cores by itself, so more workers would mostly cost memory.
+_MOST_BY_DEFAULT = 8
+_CONNECT_SECONDS = 10
+# Small samples spend their time in Python, which threads cannot share. This many repay a process.
+_UNITS_A_PROCESS = 50
+
+
+@dataclass(frozen=True)
+class Workers:
+    """Any standard executor, and how many units it runs at once."""
+
+    executor: Executor
+    count: int
+
+
+@contextmanager
+def open_workers(
+    units: int = 0, count: int | None = None, scheduler: str | None = None
+) -> Iterator[Workers]:
+    """Many `units` are shared among processes, which import the main module anew."""
+    if count is not None and count < 1:
+        raise SettingError(f"workers must be 1 or more, not {count}")
+    if scheduler:
+        yield from _cluster(scheduler, count)
+        return
+    count = count or min(thread_count(), _MOST_BY_DEFAULT)
+    if (processes := min(count, units // _UNITS_A_PROCESS)) > 1:
+        yield from _processes(processes)
+        return
+    with ThreadPoolExecutor(count, "cnvviewer batch") as executor:
+        yield Workers(executor, count)
+
+
+class _Processes(ProcessPoolExecutor):
+    """Workers start with Ctrl+C blocked: one that dies while importing can hang the pool."""
+
+    def submit(self, work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future:
+        if not hasattr(signal, "pthread_sigmask"):
+            return super().submit(work, *args, **kwargs)
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            return super().submit(work, *args, **kwargs)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _processes(count: int) -> Iterator[Workers]:
+    warm_up()  # or on a first run each would compile the kernels
+    with _Processes(count, multiprocessing.get_context("spawn"), _serve) as executor:
+        yield Workers(executor, count)
+
+
+def _serve() -> None:
+    """Leave Ctrl+C to the parent, and end when it does, even if it is killed."""
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+def _cluster(address: str, count: int | None) -> Iterator[Workers]:
+    try:
+        from distributed import Client
+        from distributed.comm import get_address_host_port
+    except ImportError as error:
+        raise SettingError("--scheduler needs Dask: pip install distributed") from error
+    try:
+        get_address_host_port(address)  # A client with a malformed address hangs as it closes.
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach the Dask scheduler {address}: {error}") from error
+    with client:
+        # Not pure: Dask must not answer from an earlier task whose file has changed since.
+        executor = client.get_executor(pure=False)
+        # A cluster that grows on demand has no threads until it is given work.
+        yield Workers(executor, count or sum(client.nthreads().values()) or _MOST_BY_DEFAULT)

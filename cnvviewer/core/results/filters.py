@@ -1,0 +1,33 @@
+"""The filters that hide calls from plots and exports alike."""
+
+import numpy as np
+
+from cnvviewer.core.model.arrays import Flags
+from cnvviewer.core.model.settings import Filters, Settings
+from cnvviewer.core.segmentation.segments import (
+    REGULAR,
+    Confidence,
+    Segments,
+)
+
+
+def hidden_calls(
+    segments: Segments, filters: Filters, confidence: Confidence | None, on_absent_y: Flags
+) -> dict[str, Flags]:
+    """The deviated segments that each filter hides. One that fails several counts for the first."""
+    called = segments.call != REGULAR
+    amplitude = np.abs(segments.mean - segments.expected)
+    # Nearly every segment deviates a little: only those above the usual floor were ever calls.
+    between = (Settings.min_amplitude <= amplitude) & (amplitude < filters.min_amplitude)
+    hidden = {"amplitude": segments.deviated & between}
+    called = called & ~hidden["amplitude"]
+    support = confidence.support if confidence else np.ones(len(segments))
+    for name, fails in (
+        ("sample has no Y", on_absent_y),
+        ("size", segments.end - segments.start < filters.min_size),
+        ("probes", segments.probes < filters.min_probes),
+        ("support", support < filters.min_support),
+    ):
+        hidden[name] = called & fails
+        called = called & ~fails
+    return hidden

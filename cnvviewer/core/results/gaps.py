@@ -1,0 +1,46 @@
+"""Long stretches without probes, about which a sample says nothing."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from cnvviewer.core.genome.features import Features, Spans
+from cnvviewer.core.genome.genome import Genome
+from cnvviewer.core.model.chromosomes import bare_name
+from cnvviewer.core.model.profile import Profile
+
+_SHORTEST = 250_000
+# Probes placed at random leave a space of 8 upper quartiles once in 65,000 times.
+_QUARTILES = 8
+
+_gaps: WeakKeyDictionary[Profile, Features] = WeakKeyDictionary()
+_genes: WeakKeyDictionary[Profile, tuple[Genome, Features, Features]] = WeakKeyDictionary()
+
+
+def probe_gaps(profile: Profile) -> Features:
+    """The spaces between neighbouring probes that are long for this sample."""
+    if profile not in _gaps:
+        step = 1 + len(profile) // 50_000
+        spaces = profile.start[1::step] - profile.end[:-1:step]
+        shortest = max(_SHORTEST, _QUARTILES * np.quantile(spaces, 0.75) if len(spaces) else 0)
+        spans = {}
+        for index, name in enumerate(profile.chromosomes):
+            probes = profile.probes_of(index)
+            before = np.maximum.accumulate(profile.end[probes])[:-1]
+            after = profile.start[probes][1:]
+            long = after - before >= shortest
+            spans[bare_name(name)] = Spans.plain(before[long], after[long])
+        _gaps[profile] = Features(spans)
+    return _gaps[profile]
+
+
+def split_genes(profile: Profile, genome: Genome) -> tuple[Features, Features]:
+    """The coding genes that the probes speak for, and those that lie wholly in a gap."""
+    if profile not in _genes or _genes[profile][0] is not genome:
+        measured, unmeasured = {}, {}
+        for name, genes in genome.coding_genes:
+            lost = probe_gaps(profile).on(name).covered(genes.start, genes.end)
+            inside = lost == genes.end - genes.start
+            measured[name], unmeasured[name] = genes[~inside], genes[inside]
+        _genes[profile] = genome, Features(measured), Features(unmeasured)
+    return _genes[profile][1:]

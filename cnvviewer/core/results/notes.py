@@ -1,0 +1,64 @@
+"""Classes and notes. Each is tied to a place and a kind of call, so it outlasts retuning."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cnvviewer.core.model.arrays import Ints
+from cnvviewer.core.model.edits import Region
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.results.kinds import KINDS
+from cnvviewer.core.segmentation.segments import REGULAR, Segments
+
+CLASSES = (
+    "pathogenic",
+    "likely pathogenic",
+    "uncertain significance",
+    "likely benign",
+    "benign",
+    "artefact",
+)
+# A verdict on a small call must not pass to one many times its size.
+_LEAST_SHARE = 0.25
+_SAME_PLACE = 0.8
+
+
+@dataclass(frozen=True)
+class Note:
+    """`call` names the kind of segment that it was written on."""
+
+    region: Region
+    call: str
+    classification: str = ""
+    text: str = ""
+
+
+def notes_by_row(notes: tuple[Note, ...], profile: Profile, segments: Segments) -> dict[int, Note]:
+    """Where annotated calls have merged, the segment shows all their classes and texts."""
+    found: dict[int, Note] = {}
+    for note in notes:
+        for row in rows_of(note, profile, segments).tolist():
+            old = found.get(row, note)
+            classification = _joined(old.classification, note.classification)
+            found[row] = replace(
+                old, classification=classification, text=_joined(old.text, note.text)
+            )
+    return found
+
+
+def _joined(old: str, new: str) -> str:
+    return " | ".join(dict.fromkeys(filter(None, (old, new))))
+
+
+def rows_of(note: Note, profile: Profile, segments: Segments) -> Ints:
+    """The segments that a note now belongs to."""
+    region = note.region
+    rows = segments.rows_in(profile, region)
+    start, end, call = segments.start[rows], segments.end[rows], segments.call[rows]
+    shared = np.minimum(end, region.end) - np.maximum(start, region.start)
+    same_kind = np.isin(call, [code for code, kind in KINDS.items() if kind.name == note.call])
+    # A call that was forced to regular keeps the note that says why.
+    same_place = shared >= _SAME_PLACE * np.maximum(end - start, region.end - region.start)
+    return rows[
+        (same_kind & (shared >= _LEAST_SHARE * (end - start))) | (same_place & (call == REGULAR))
+    ]

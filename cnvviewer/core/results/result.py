@@ -1,0 +1,140 @@
+"""What the pipeline returns."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from cnvviewer.core.genome.builds import build_of
+from cnvviewer.core.genome.genome import Genome, build_warning
+from cnvviewer.core.genome.sex import Sexes, judge_sexes
+from cnvviewer.core.model.arrays import Flags, Floats, Ints
+from cnvviewer.core.model.edits import Edits, Region
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.model.settings import Settings
+from cnvviewer.core.results.filters import hidden_calls
+from cnvviewer.core.results.notes import Note, notes_by_row
+from cnvviewer.core.results.tracks import Context, UserTrack
+from cnvviewer.core.segmentation.segments import REGULAR, Confidence, Segments
+
+_LONG_SEGMENT = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """The segments of a profile.
+
+    `requested` are the settings as they were given, with None for each automatic one.
+    `settings` has the values that were used in their place.
+    """
+
+    profile: Profile
+    requested: Settings
+    settings: Settings
+    edits: Edits
+    segments: Segments
+    confidence: Confidence | None = None
+    notes: tuple[Note, ...] = ()
+    context: Context = field(default_factory=Context)
+    # All the samples that share these breaks, if there are several.
+    group: tuple[Profile, ...] = ()
+
+    @property
+    def build(self) -> str | None:
+        return build_of(self.profile, self.settings.facts)
+
+    @property
+    def input_paths(self) -> tuple[Path, ...]:
+        sources = [profile.source for profile in self.group or (self.profile,)]
+        files = (path for source in sources for path in (source.path, *source.paths) if path)
+        return (*files, *self.context.paths)
+
+    @property
+    def partners(self) -> tuple[Profile, ...]:
+        return tuple(other for other in self.group if other is not self.profile)
+
+    @property
+    def used_counts(self) -> bool:
+        """Whether read counts were segmented under the Poisson model."""
+        return self.settings.use_counts and self.profile.counts is not None and not self.group
+
+    @cached_property
+    def build_warning(self) -> str:
+        return build_warning(self.profile, self.genome)
+
+    @cached_property
+    def genome(self) -> Genome | None:
+        return self.context.genome(self.build)
+
+    @property
+    def tracks(self) -> tuple[UserTrack, ...]:
+        return self.context.tracks_for(self.profile.name)
+
+    @property
+    def track_warning(self) -> str:
+        return self.context.warning(self.profile.name)
+
+    @cached_property
+    def own_edits(self) -> Edits:
+        """The edits without the regions that mask tracks added."""
+        added = set(self.context.masked(self.profile.chromosomes))
+        return replace(self.edits, masked=tuple(r for r in self.edits.masked if r not in added))
+
+    @cached_property
+    def notes_by_row(self) -> dict[int, Note]:
+        return notes_by_row(self.notes, self.profile, self.segments)
+
+    @cached_property
+    def sexes(self) -> Sexes:
+        return judge_sexes(
+            self.profile, self.settings.facts, self.settings.mu or 0.0, self.settings.use_counts
+        )
+
+    @cached_property
+    def on_absent_y(self) -> Flags:
+        """The segments on the Y of a sample that has none, whose ratios are only background."""
+        return (self.segments.chromosome == self.profile.index_of("Y")) & self.sexes.y_absent
+
+    @cached_property
+    def hidden(self) -> dict[str, Flags]:
+        """For each filter, the segments that it keeps from being calls."""
+        return hidden_calls(self.segments, self.settings.filters, self.confidence, self.on_absent_y)
+
+    def hidden_summary(self, rows: Ints | slice = slice(None)) -> str:
+        """Such as `3 hidden (size: 2, support: 1)`; empty if none is hidden."""
+        counts = {name: int(hid[rows].sum()) for name, hid in self.hidden.items()}
+        reasons = ", ".join(f"{name}: {count:,}" for name, count in counts.items() if count)
+        return f"{sum(counts.values()):,} hidden ({reasons})" if reasons else ""
+
+    @cached_property
+    def unproven(self) -> Flags:
+        """The segments that lie far enough out for a call, but have too little evidence."""
+        segments = self.segments
+        large = abs(segments.mean - segments.expected) >= self.settings.min_amplitude
+        return large & segments.deviated & (segments.call == REGULAR)
+
+    @cached_property
+    def calls(self) -> Ints:
+        """Each segment's kind after the filters: what plots and exports show."""
+        return np.where(np.any(list(self.hidden.values()), axis=0), REGULAR, self.segments.call)
+
+    @cached_property
+    def call_rows(self) -> Ints:
+        return np.flatnonzero(self.calls != REGULAR)
+
+    @cached_property
+    def baf(self) -> Floats:
+        """Each segment's B-allele frequency; NaN where it is not known."""
+        segments = self.segments
+        if segments.baf is None:
+            return np.full(len(segments), np.nan)
+        # A half only says that no imbalance is evident, which in a short segment is no finding.
+        unclear = (segments.baf == 0.5) & (segments.end - segments.start < _LONG_SEGMENT)
+        return np.where(unclear, np.nan, segments.baf)
+
+    def region(self, row: int) -> Region:
+        return self.segments.region(self.profile, row)
+
+    def rows_in(self, region: Region) -> Ints:
+        return self.segments.rows_in(self.profile, region)

@@ -1,0 +1,132 @@
+"""The user's own intervals: known variants, a panel, regions to mask, another tool's segments."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from cnvviewer.core.genome.features import Features
+from cnvviewer.core.genome.genome import Genome
+from cnvviewer.core.model.edits import Edits, Region
+from cnvviewer.core.model.job import Job
+from cnvviewer.core.results.annotation import load_genome
+
+Files = str | Path | Iterable[str | Path]
+
+
+@dataclass(frozen=True)
+class UserTrack:
+    """The probes in a `mask` do not count in the fit. A feature's value is a log2 ratio, or NaN."""
+
+    name: str
+    features: Features
+    path: Path | None = None
+    mask: bool = False
+    skipped: int = 0
+
+    @property
+    def title(self) -> str:
+        """The name, with the file's where that says more: SEG tracks are named after samples."""
+        named_after_file = not self.path or self.path.name.startswith(f"{self.name}.")
+        return self.name if named_after_file else f"{self.path.name}: {self.name}"  # type: ignore[union-attr]
+
+    @cached_property
+    def has_values(self) -> bool:
+        return any(np.isfinite(spans.value).any() for _, spans in self.features)
+
+
+def read_tracks(
+    path: str | Path, mask: bool = False, job: Job | None = None
+) -> tuple[UserTrack, ...]:
+    """One track for a BED file, and one for each sample of a SEG file."""
+    from cnvviewer.core.readers import read_intervals  # polars is slow to import
+
+    return tuple(
+        UserTrack(
+            rows.sample,
+            Features.of(rows.chromosome, rows.start, rows.end, rows.name, rows.value),
+            Path(path).absolute(),
+            mask,
+            sum(rows.source.skipped.values()),
+        )
+        for rows in read_intervals(Path(path), job=job)
+    )
+
+
+@dataclass(frozen=True)
+class Context:
+    """What all the samples of a workspace are seen against."""
+
+    tracks: tuple[UserTrack, ...] = ()
+    bands_file: Path | None = None
+    genes_file: Path | None = None
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        paths = (self.bands_file, self.genes_file, *(track.path for track in self.tracks))
+        return tuple(dict.fromkeys(filter(None, paths)))
+
+    def with_files(
+        self,
+        track: Files = (),
+        mask: Files = (),
+        bands: str | Path | None = None,
+        genes: str | Path | None = None,
+    ) -> "Context":
+        """With more tracks and masks, and with other bands and genes if they are given."""
+        tracks = list(self.tracks)
+        for files, is_mask in ((track, False), (mask, True)):
+            for path in [files] if isinstance(files, str | Path) else files:
+                tracks += read_tracks(path, is_mask)
+        return Context(
+            tuple(tracks),
+            Path(bands) if bands else self.bands_file,
+            Path(genes) if genes else self.genes_file,
+        )
+
+    def masking(self, edits: Edits, chromosomes: tuple[str, ...]) -> Edits:
+        return replace(edits, masked=edits.masked + self.masked(chromosomes))
+
+    def genome(self, build: str | None) -> Genome | None:
+        return load_genome(build, self.bands_file, self.genes_file)
+
+    def tracks_for(self, sample: str) -> tuple[UserTrack, ...]:
+        """Of a file with the segments of several samples, only this sample's track."""
+        files = [track.path for track in self.tracks if track.has_values and track.path]
+        return tuple(
+            track
+            for track in self.tracks
+            if files.count(track.path) < 2 or _loosely(track.name) == _loosely(sample)  # type: ignore[arg-type]
+        )
+
+    def warning(self, sample: str) -> str:
+        """What of the tracks is not shown: unusable rows, or files of other samples only."""
+        shown = {track.path for track in self.tracks_for(sample)}
+        names = {t.path.name: None for t in self.tracks if t.path and t.path not in shown}
+        texts = [f"No sample in {', '.join(names)} is named {sample}."] if names else []
+        for track in self.tracks_for(sample):
+            if track.skipped:
+                texts.append(f"Unusable rows skipped in {track.title}: {track.skipped:,}.")
+        return " ".join(texts)
+
+    def masked(self, chromosomes: tuple[str, ...]) -> tuple[Region, ...]:
+        """The regions of the mask tracks, on chromosomes spelled as given."""
+        return _regions(tuple(track.features for track in self.tracks if track.mask), chromosomes)
+
+
+def _loosely(name: str) -> str:
+    """R turns `p2-20` into `p2.20`, and `05296` into `X05296`."""
+    return re.sub(r"^x(?=\d)", "", re.sub(r"[\W_]+", ".", name.casefold()))
+
+
+@lru_cache(maxsize=4)
+def _regions(masks: tuple[Features, ...], chromosomes: tuple[str, ...]) -> tuple[Region, ...]:
+    return tuple(
+        Region(name, start, end)
+        for name in chromosomes
+        for union in (mask.on(name).union for mask in masks)
+        for start, end in zip(union.start.tolist(), union.end.tolist(), strict=True)
+    )

@@ -1,0 +1,1 @@
+"""Work that users keep: cases, workspaces and presets."""

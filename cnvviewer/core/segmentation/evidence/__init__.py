@@ -1,0 +1,1 @@
+"""What is segmented: log ratios, alleles, read counts or several samples."""

@@ -1,0 +1,1 @@
+"""A sample's noise, and the test of a break against it."""

@@ -1,0 +1,84 @@
+"""How good a sample is, and what it can show."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.model.settings import DEFAULT_STRICTNESS
+from cnvviewer.core.segmentation.noise.probes import (
+    BINS_PER_ROOT,
+    MEDIAN_DIFFERENCE,
+    neighbour_differences,
+    quantile,
+)
+from cnvviewer.core.segmentation.noise.signal import probe_values
+from cnvviewer.core.segmentation.noise.survey import Survey
+
+_ONE_COPY_LOSS = 1.0
+_OUTLIER_BIN = 2 * BINS_PER_ROOT  # 4σ from the running median.
+_NINE_IN_TEN = 1.28
+_SHORTEST_EVENT = 3  # The running median of 5 damps anything shorter.
+
+
+@dataclass(frozen=True)
+class Quality:
+    """dlrs, mapd and waviness are in log2. Nine in ten one-copy losses (log2 ratio −1) of
+    detection_probes probes, which typically span detection_bases, are called; 0 means none is.
+    """
+
+    dlrs: float
+    mapd: float
+    waviness: float
+    outlier_share: float
+    detection_probes: int
+    detection_bases: int
+
+    @property
+    def detection_limit(self) -> str:
+        if not self.detection_probes:
+            return "too few or too noisy probes to call a one-copy loss"
+        bases = float(f"{self.detection_bases:.2g}")
+        unit, size = ("Mb", 1e6) if bases >= 1e6 else ("kb", 1e3) if bases >= 1e3 else ("bp", 1)
+        return (
+            f"a one-copy loss needs about {self.detection_probes} probes, {bases / size:g} {unit}"
+        )
+
+
+def assess(profile: Profile, survey: Survey) -> Quality:
+    value = probe_values(profile)[0]
+    differences = neighbour_differences(value, np.ones(len(value)), profile.offsets)
+    dlrs = mapd = 0.0
+    if len(differences):
+        low, high = (quantile(differences, share) for share in (0.25, 0.75))
+        dlrs = (high - low) / (2 * MEDIAN_DIFFERENCE)
+        mapd = quantile(abs(differences), 0.5)
+    probes = _detection_limit(survey)
+    return Quality(
+        dlrs,
+        mapd,
+        survey.waves[0].waviness * float(survey.signal.unit[0]),
+        float(survey.signal.residuals[0].reshape(2, -1)[:, _OUTLIER_BIN:].sum() / len(profile)),
+        probes,
+        _typical_span(profile, probes),
+    )
+
+
+def _detection_limit(survey: Survey) -> int:
+    longest = np.diff(survey.signal.offsets).max()
+    if longest < _SHORTEST_EVENT:
+        return 0
+    sizes = np.unique(np.geomspace(_SHORTEST_EVENT, longest, 400).round())
+    depth = _ONE_COPY_LOSS / survey.signal.unit[0]
+    unlucky = np.maximum(depth - _NINE_IN_TEN * np.sqrt(survey.waves[0].variance(sizes)), 0)
+    test = survey.test(DEFAULT_STRICTNESS)
+    called = test.margins_beside(sizes[:, None], -unlucky[:, None], np.zeros(1)) >= 0
+    return int(sizes[called.argmax()]) if called.any() else 0
+
+
+def _typical_span(profile: Profile, probes: int) -> int:
+    first = np.unique(np.linspace(0, len(profile) - 1, 2000).astype(np.int64))
+    stop = np.minimum(first + probes, len(profile) - 1)
+    within = profile.chromosome_of(first) == profile.chromosome_of(stop)
+    spans = (profile.start[stop] - profile.start[first])[within]
+    return int(np.median(spans)) if len(spans) else int(profile.end.max())

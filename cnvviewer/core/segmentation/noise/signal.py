@@ -1,0 +1,113 @@
+"""What is segmented: one or more independent channels of values along the genome."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cnvviewer.core.model.arrays import Flags, Floats, Ints
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.model.settings import FitSettings
+from cnvviewer.core.segmentation.kernel import kernel
+from cnvviewer.core.segmentation.noise.probes import (
+    CLIP,
+    TAIL_BINS,
+    damp,
+    estimate_sigma,
+    measure_local_variance,
+    neighbour_differences,
+    tail_rate_function,
+)
+from cnvviewer.core.segmentation.solver.cost import GAUSSIAN, Cost
+
+
+@dataclass(frozen=True, eq=False)
+class Signal:
+    """value and weight have a row a site and a column a channel; weight 0 is a missing value.
+
+    Values are in multiples of the channel's `unit`, its estimated σ, or in whatever another
+    `cost` asks for. A break may lie before the sites marked `breakable`.
+    residuals has the counts of `damp` for each channel, and ceiling the most evidence that one of
+    its sites can give. local_variance has both sides of `measure_local_variance` for each value.
+    """
+
+    offsets: Ints
+    breakable: Flags
+    value: Floats
+    weight: Floats
+    unit: Floats
+    residuals: Ints
+    local_variance: NDArray[np.uint8]
+    cost: Cost = GAUSSIAN
+    ceiling: Floats | None = None
+
+    @cached_property
+    def tail_rate(self) -> Floats:
+        tails = np.array([tail_rate_function(counts, CLIP) for counts in self.residuals])
+        return tails if self.ceiling is None else np.minimum(tails, self.ceiling[:, None, None])
+
+
+def channel(
+    value: Floats,
+    weight: Floats,
+    offsets: Ints,
+    breakable: Flags,
+    keep_outliers: bool,
+    sigma: float | None = None,
+) -> Signal:
+    """A signal of one channel. It takes `value` over, and scales and damps it in place."""
+    sigma = sigma or estimate_sigma(neighbour_differences(value, weight, offsets))
+    value /= sigma
+    counts = np.zeros(2 * TAIL_BINS, np.int64)
+    local_variance = np.ones((len(value), 2), np.uint8)
+    if not keep_outliers:
+        measure_local_variance(value, weight, local_variance)
+        counts = damp(value, weight, offsets, CLIP)
+    columns = value[:, None], weight[:, None], np.array([sigma]), counts[None]
+    return Signal(offsets, breakable, *columns, local_variance[:, None])
+
+
+def log_ratio_signal(profile: Profile, settings: FitSettings) -> Signal:
+    breakable = places_for_breaks(profile, settings)
+    return channel(*probe_values(profile), profile.offsets, breakable, settings.keep_outliers)
+
+
+def places_for_breaks(profile: Profile, settings: FitSettings) -> Flags:
+    """The probes that begin a cell. Probes that share a position are never parted."""
+    cell = profile.start // settings.cell_width if settings.cell_width else profile.start
+    breakable = _changes(cell, profile.offsets)
+    if settings.cell_probes > 1:
+        allowed = np.flatnonzero(breakable)
+        rank = allowed - profile.offsets[profile.chromosome_of(allowed)]
+        breakable[allowed] = _changes(rank // int(settings.cell_probes), np.flatnonzero(rank == 0))
+    return breakable
+
+
+def probe_values(profile: Profile) -> tuple[Floats, Floats]:
+    """Copies of the log ratios and of the weights, which are scaled to a mean of 1."""
+    value, given = profile.log2ratio.copy(), profile.weight
+    weight = np.ones(len(value)) if given is None else given / given.mean()
+    _shuffle_ties(value, weight, _changes(profile.start, profile.offsets))
+    return value, weight
+
+
+def _changes(values: Ints, offsets: Ints) -> Flags:
+    changes = np.empty(len(values), np.bool_)
+    np.not_equal(values[1:], values[:-1], out=changes[1:])
+    changes[offsets[offsets < len(values)]] = True
+    return changes
+
+
+@kernel
+def _shuffle_ties(value: Floats, weight: Floats, distinct: Flags) -> None:
+    """Probes at one position come sorted by value, which would look like too little noise."""
+    first, state = 0, np.uint64(1)
+    for i in range(len(value)):
+        if distinct[i]:
+            first = i
+            continue
+        state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+        j = first + int(state >> np.uint64(33)) % (i - first + 1)
+        value[i], value[j] = value[j], value[i]
+        weight[i], weight[j] = weight[j], weight[i]

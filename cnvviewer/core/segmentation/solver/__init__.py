@@ -1,0 +1,1 @@
+"""The exact MAP segmentation (Eq. 4) of weighted cells."""

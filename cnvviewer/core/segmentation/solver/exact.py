@@ -1,0 +1,104 @@
+"""The exact MAP segmentation: Eq. 4's recursion over the places that the screen keeps.
+
+In z = (x − μ)/σ, a segment of weight w costs β plus Σz²/2 if regular, or β plus δw plus half its
+sum of squares about its own mean if deviated.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cnvviewer.core.model.arrays import Flags, Floats, Ints
+from cnvviewer.core.segmentation.kernel import kernel
+from cnvviewer.core.segmentation.solver.monotone import is_monotone, solve_monotone
+from cnvviewer.core.segmentation.solver.pruning import FIRST_ROOM, prune
+
+_SAFETY = 1 - 1e-5  # The screen's bounds are stored in single precision.
+
+
+@kernel
+def solve(
+    weight: Floats,
+    mean: Floats,
+    bounds: NDArray,
+    spans: Ints,
+    expected_breaks: Floats,
+    continues: Flags,
+    model: tuple[float, float, float, float],
+    stop_flag: Flags,
+) -> tuple[Ints, Floats, Floats]:
+    """First cell, weight and mean of each segment of the spans; model is (μ, σ, δ, β).
+
+    Where expected_breaks (p_b·N) of a span is positive, the printed prior holds, and a span
+    that `continues` a chromosome takes over its count of segments.
+    """
+    mu, sigma, delta, beta = model
+    longest = 0
+    for span in range(len(spans) - 1):
+        longest = max(longest, spans[span + 1] - spans[span])
+    kept, back = np.empty(longest + 1, np.int64), np.empty(longest + 1, np.int64)
+    counts = np.empty(longest + 1, np.int64)
+    w, x = np.empty(longest + 1), np.empty(longest + 1)
+    room = spans[-1] - spans[0]
+    firsts, weights, means = np.empty(room, np.int64), np.empty(room), np.empty(room)
+    pieces = np.empty(FIRST_ROOM)
+    found = so_far = 0
+    for span in range(len(spans) - 1):
+        a, b, expected = spans[span], spans[span + 1], expected_breaks[span]
+        floor = -np.inf if expected > 0 else beta * _SAFETY * sigma**2
+        setting = mu, sigma, np.sqrt(2 * max(delta, 0.0)) * sigma, floor
+        n = _pool_kept(weight[a:b], mean[a:b], bounds[0, a:b], bounds[1, a:b], setting, kept, w, x)
+        counts[0] = so_far if continues[span] else 0
+        prior = (delta, beta, expected)
+        while not prune(w[:n], x[:n], prior, pieces, back, counts, stop_flag):
+            if is_monotone(x[:n]):
+                solve_monotone(w[:n], x[:n], prior, back, counts)
+                break
+            pieces = np.empty(8 * len(pieces))
+        if stop_flag[0]:
+            break
+        so_far = counts[n]
+        found += so_far - counts[0]
+        row = found
+        while n > 0:
+            row -= 1
+            firsts[row] = a + kept[back[n]]
+            weights[row], level = _weighted_mean(w[back[n] : n], x[back[n] : n])
+            means[row] = mu + sigma * level
+            n = back[n]
+    return firsts[:found], weights[:found], means[:found]
+
+
+@kernel
+def _pool_kept(
+    weight: Floats,
+    mean: Floats,
+    square: NDArray,
+    linear: NDArray,
+    setting: tuple[float, float, float, float],
+    kept: Ints,
+    w: Floats,
+    x: Floats,
+) -> np.int64:
+    """List the places that the screen keeps, and add up the cells between them with no branch."""
+    mu, sigma, band, floor = setting
+    runs, total_w, total, one = np.uint64(0), 0.0, 0.0, np.uint64(1)
+    for cell in range(len(weight)):
+        goes_on = square[cell] + band * linear[cell] < floor  # Not at NaN, from ∞ · 0.
+        kept[runs] = cell
+        runs += np.uint64(not goes_on)
+        total_w = total_w * goes_on + weight[cell]
+        total = total * goes_on + weight[cell] * (mean[cell] - mu)
+        w[runs - one], x[runs - one] = total_w, total
+    kept[runs] = len(weight)
+    for i in range(runs):
+        x[i] /= w[i] * sigma
+    return np.int64(runs)
+
+
+@kernel
+def _weighted_mean(w: Floats, x: Floats) -> tuple[float, float]:
+    total_w = total = 0.0
+    for i in range(len(w)):
+        total_w += w[i]
+        total += w[i] * x[i]
+    return total_w, total / total_w

@@ -1,0 +1,1 @@
+"""Drawing code that the window and the figures share."""

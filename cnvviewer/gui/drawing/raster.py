@@ -1,0 +1,207 @@
+"""Any number of probes as one image, in which a lone probe still shows."""
+
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtGui import QColor, QImage
+
+from cnvviewer.core.model.arrays import Floats, Ints
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.segmentation.kernel import kernel
+
+_DOT = 16  # the ink that one probe leaves in a pixel that it covers
+_SHADES = 1 << 14
+_FEW = 20_000  # up to this many probes in view, each is placed by its midpoint as a full dot
+
+
+def probe_image(
+    profile: Profile,
+    values: Floats,
+    origins: Ints,
+    x_range: tuple[float, float],
+    y_range: tuple[float, float],
+    size: tuple[int, int],
+    colour: str,
+    edge_colour: str,
+    scale: float = 1.0,
+) -> QImage:
+    """Draw `values`, one for each probe of `profile`, on a transparent image of `size` pixels.
+
+    Base b of chromosome i lies at x = origins[i] + b; a negative origin leaves the chromosome out.
+    NaN is skipped. Values past y_range become small triangles at the edge. `scale` is the image's
+    pixels per point, which sets the size of the dots.
+    """
+    width, height = max(size[0], 1), max(size[1], 1)
+    start, end, offsets, values, origins = map(
+        _read_only, (profile.start, profile.end, profile.offsets, values, origins)
+    )
+    counts = np.zeros((width, height + 2), np.int32)
+    ranges = map(float, (*x_range, *y_range))
+    shown = _count(start, end, offsets, values, origins, *ranges, counts)
+    radius = scale * float(np.interp(np.log10(shown + 1), (2, 3.5, 4.5, 5.2), (2.8, 1.7, 1.1, 0.9)))
+    stamp = _stamp(round(radius, 1))
+    crowd = max(6.0, 12 * shown * stamp.sum() / _DOT / (width * height))
+    shades = _shades(colour, round(4 * np.log2(crowd)), 0.45 if shown > _FEW else 0.7)
+    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+    pixels = np.frombuffer(image.bits(), np.uint32).reshape(height, width)
+    _shade(counts, stamp, shown > _FEW, shades, pixels)
+    _mark_edges(counts, round(4 * scale), np.uint32(QColor(edge_colour).rgba()), pixels)
+    return image
+
+
+def warm_up() -> None:
+    """Compile or load the kernels; call it off the UI thread before the first image."""
+    one = np.ones(1, np.int64)
+    profile = Profile("", ("1",), np.arange(2), one - 1, one, np.zeros(1))
+    probe_image(profile, profile.log2ratio, one, (0, 9), (-1, 1), (9, 9), "black", "black")
+    fill_boxes(np.zeros((2, 2), np.uint32), (np.zeros(1),) * 4, (0.0, 1.0), 1.0, 1.0, 0, 1.0)
+
+
+def _read_only(array: np.ndarray) -> np.ndarray:
+    """numba compiles anew for writable arrays, so the kernels are only ever given the one kind."""
+    view = np.ascontiguousarray(array).view()
+    view.flags.writeable = False
+    return view
+
+
+@lru_cache
+def _stamp(radius: float) -> np.ndarray:
+    """The ink of one dot, with a soft rim."""
+    reach = np.arange(-round(radius), round(radius) + 1)
+    cover = np.clip(radius + 0.4 - np.hypot(*np.meshgrid(reach, reach)), 0, 1)
+    return np.round(_DOT * cover).astype(np.int32)
+
+
+@lru_cache
+def _shades(colour: str, crowd_step: int, single: float) -> np.ndarray:
+    """Premultiplied ARGB by ink: one dot has the opacity `single`, and a crowd is opaque."""
+    dots = np.arange(_SHADES) / _DOT
+    deepening = np.log2(np.maximum(dots, 1)) / (crowd_step / 4)
+    alpha = np.minimum(single * np.minimum(dots, 1) + (1 - single) * deepening, 1)
+    red, green, blue = QColor(colour).rgb().to_bytes(4)[1:]
+    channels = np.round(np.outer(alpha, (blue, green, red, 255))).astype(np.uint32)
+    return (channels << np.arange(0, 32, 8, dtype=np.uint32)).sum(axis=1, dtype=np.uint32)
+
+
+@kernel
+def _count(
+    start: Ints,
+    end: Ints,
+    offsets: Ints,
+    values: Floats,
+    origins: Ints,
+    left: float,
+    right: float,
+    bottom: float,
+    top: float,
+    counts: np.ndarray,
+) -> int:
+    """Add each probe to counts[column, 1 + row]; the two outer rows take what is out of range.
+
+    Starts are sorted, so where many probes share a column only their values are read.
+    """
+    width, height = counts.shape[0], counts.shape[1] - 2
+    per_base, per_unit = width / (right - left), height / (top - bottom)
+    shown = 0
+    for chromosome in range(len(origins)):
+        if origins[chromosome] < 0:
+            continue
+        shift = origins[chromosome] - left
+        first, stop = offsets[chromosome], offsets[chromosome + 1]
+        starts = start[first:stop]
+        stop = first + np.searchsorted(starts, right - origins[chromosome])
+        # Wide probes that start left of the view may have their middle in it.
+        probe = first + max(np.searchsorted(starts, -shift) - 64, 0)
+        while probe < stop:
+            column = int(np.floor((start[probe] + shift) * per_base))
+            edge = (column + 1) / per_base - shift
+            if probe + 16 < stop and start[probe + 16] < edge:
+                after = probe + np.searchsorted(start[probe:stop], edge)
+            else:
+                after = probe + 1
+                column = int(np.floor(((start[probe] + end[probe]) / 2 + shift) * per_base))
+            if 0 <= column < width:
+                cells = counts[column]
+                for value in values[probe:after]:
+                    if not np.isnan(value):
+                        cells[int(min(max((top - value) * per_unit + 1, 0.0), height + 1.0))] += 1
+                shown += after - probe
+            probe = after
+    return shown
+
+
+@kernel
+def _shade(
+    counts: np.ndarray, stamp: np.ndarray, dense: bool, shades: np.ndarray, pixels: np.ndarray
+) -> None:
+    """Stamp a dot for each probe. In a dense cloud a full pixel keeps its ink to itself."""
+    height, width = pixels.shape
+    side = len(stamp)
+    reach, whole = side // 2, stamp.sum()
+    ink = np.zeros((height + side, width + side), np.int32)
+    for column in range(width):
+        for row in range(height):
+            count = min(counts[column, row + 1], len(shades))
+            if dense and count >= 6:
+                ink[row + reach, column + reach] += count * whole
+            elif count:
+                for down in range(side):
+                    for across in range(side):
+                        ink[row + down, column + across] += count * stamp[down, across]
+    for row in range(height):
+        for column in range(width):
+            pixels[row, column] = shades[min(ink[row + reach, column + reach], len(shades) - 1)]
+
+
+@kernel
+def _mark_edges(counts: np.ndarray, size: int, colour: np.uint32, pixels: np.ndarray) -> None:
+    height, width = pixels.shape
+    for column in range(width):
+        for depth in range(min(size, height)):
+            left, right = max(column - depth * 2 // 3, 0), column + depth * 2 // 3 + 1
+            if counts[column, 0]:
+                pixels[depth, left:right] = colour
+            if counts[column, height + 1]:
+                pixels[height - 1 - depth, left:right] = colour
+
+
+@kernel
+def fill_boxes(
+    pixels: np.ndarray,
+    sides: tuple[Floats, Floats, Floats, Floats],
+    limits: tuple[float, float],
+    scale: float,
+    least: float,
+    colour: int,
+    opacity: float,
+) -> None:
+    """Blend a colour over opaque pixels, in boxes that are cut to the x of `limits`.
+
+    `sides` has their left, right, top and bottom in points; a side of one entry serves all.
+    """
+    lefts, rights, tops, bottoms = sides
+    lengths = len(lefts), len(rights), len(tops), len(bottoms)
+    share = int(256 * opacity)
+    red_blue, green = (colour & 0xFF00FF) * share, (colour & 0xFF00) * share
+    for box in range(max(lengths) if min(lengths) else 0):
+        left = max(lefts[box % len(lefts)], limits[0])
+        right = min(rights[box % len(rights)], limits[1])
+        top, bottom = tops[box % len(tops)], bottoms[box % len(bottoms)]
+        if not left <= right:
+            continue
+        columns = _covered(left, right, scale, least)
+        for line in pixels[_covered(min(top, bottom), max(top, bottom), scale, least), columns]:
+            for column in range(len(line)):
+                old = np.int64(line[column])
+                line[column] = (
+                    0xFF000000
+                    | ((old & 0xFF00FF) * (256 - share) + red_blue) >> 8 & 0xFF00FF
+                    | ((old & 0xFF00) * (256 - share) + green) >> 8 & 0xFF00
+                )
+
+
+@kernel
+def _covered(low: float, high: float, scale: float, least: float) -> slice:
+    first, stop = round(low * scale), round(high * scale)
+    lacking = max(round(least * scale) - (stop - first), 0)
+    return slice(max(first - lacking // 2, 0), max(stop + (lacking + 1) // 2, 0))

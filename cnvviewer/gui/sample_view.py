@@ -1,0 +1,69 @@
+"""The view of an open sample: samples on the left, plot over table, and controls on the right."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QSlider, QSplitter, QTabWidget, QWidget
+
+from cnvviewer.gui.panels.about import AboutSample
+from cnvviewer.gui.panels.filters import FilterPage
+from cnvviewer.gui.panels.model import ModelPage
+from cnvviewer.gui.panels.purity import PurityPage
+from cnvviewer.gui.panels.quality import QualityPage
+from cnvviewer.gui.panels.samples import SampleList
+from cnvviewer.gui.panels.table import SegmentTable
+from cnvviewer.gui.panels.tune import TunePage
+from cnvviewer.gui.tracks.stack import TrackStack
+
+if TYPE_CHECKING:
+    from cnvviewer.gui.window import MainWindow
+
+
+def _splitter(orientation: Qt.Orientation, sizes: dict[QWidget, int], growing: int) -> QSplitter:
+    splitter = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
+    for widget in sizes:
+        splitter.addWidget(widget)
+    splitter.setStretchFactor(growing, 1)
+    splitter.setSizes(list(sizes.values()))
+    return splitter
+
+
+class SampleView:
+    def __init__(self, window: "MainWindow") -> None:
+        state, look = window.state, window.appearance
+        self.samples = SampleList(state)
+        self.about = AboutSample(state, window.opening.reimport, self._choose_sexes)
+        self.plot = TrackStack(state)
+        self.table = SegmentTable(state, look.calls_only, look.all_columns)
+        self.tune = TunePage(state, window.tuning.auto)
+        self.filters, self.quality = FilterPage(state), QualityPage(state)
+        self.method = ModelPage(state, window.joining, window.opening.reimport)
+        self.purity = PurityPage(state)
+        self.pages = QTabWidget(usesScrollButtons=False)
+        for page, title in (
+            (self.tune, "Tune"),
+            (self.filters, "Filters"),
+            (self.quality, "Quality"),
+            (self.method, "Method"),
+            (self.purity, "Purity"),
+        ):
+            self.pages.addTab(page, title)
+        self.pages.setMinimumWidth(self.tune.body.minimumSizeHint().width() + 10)
+
+        down, across = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
+        self._side = _splitter(down, {self.samples: 400, self.about: 250}, growing=0)
+        middle = _splitter(down, {self.plot: 470, self.table: 190}, growing=0)
+        self.widget = _splitter(across, {self._side: 170, middle: 880, self.pages: 300}, growing=1)
+
+    def show_panels(self, shown: bool) -> None:
+        for panel in (self._side, self.table, self.pages):
+            panel.setVisible(shown)
+
+    def open_page(self, place: int) -> None:
+        self.pages.show()
+        self.pages.setCurrentIndex(place)
+        (self.pages.currentWidget().findChild(QSlider) or self.pages.tabBar()).setFocus()
+
+    def _choose_sexes(self) -> None:
+        self.open_page(self.pages.indexOf(self.quality))
+        self.quality.findChildren(QComboBox, "sex")[0].setFocus()

@@ -1,0 +1,111 @@
+"""Everything that is saved and undone, as immutable snapshots."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count
+
+from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.model.settings import Settings
+from cnvviewer.core.results.tracks import Context
+from cnvviewer.core.saved.case import Case
+from cnvviewer.core.saved.groups import Groups, following, groups_of
+from cnvviewer.gui.state.view import chromosome_ranges, fitting_range
+
+_UNDO_STEPS = 500
+_stamps = count(1)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """An open sample. Its profile is its identity, which outlasts every change to its case."""
+
+    profile: Profile
+    case: Case
+    y_range: tuple[float, float]
+    chromosome_ranges: dict[str, tuple[float, float]]
+
+    @staticmethod
+    def of(profile: Profile, case: Case) -> "Sample":
+        y_range = fitting_range(profile)
+        return Sample(profile, case, y_range, chromosome_ranges(profile, y_range))
+
+    def is_automatic(self, name: str) -> bool:
+        return getattr(self.case.settings, name) is None
+
+    def with_settings(self, settings: Settings) -> "Sample":
+        return replace(self, case=replace(self.case, settings=settings))
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """Two documents with the same stamp hold the same work."""
+
+    samples: tuple[Sample, ...] = ()
+    context: Context = field(default_factory=Context)
+    stamp: int = 0
+
+    def find(self, profile: Profile | None) -> Sample | None:
+        return next((sample for sample in self.samples if sample.profile is profile), None)
+
+    @cached_property
+    def groups(self) -> Groups:
+        return groups_of([s.profile for s in self.samples], [s.case for s in self.samples])
+
+    def aligned(self, current: Profile | None) -> "Document":
+        """Each group with the settings and edits of the current sample, or else of its first."""
+        leads = {s.case.group: s.case for s in (*self.samples[::-1], self.find(current)) if s}
+
+        def follow(sample: Sample) -> Sample:
+            if not sample.case.group:
+                return sample
+            case = following(leads[sample.case.group], sample.case, sample.profile)
+            return sample if case == sample.case else replace(sample, case=case)
+
+        return replace(self, samples=tuple(map(follow, self.samples)))
+
+    def with_sample(self, changed: Sample) -> "Document":
+        samples = (changed if old.profile is changed.profile else old for old in self.samples)
+        return replace(self, samples=tuple(samples))
+
+
+@dataclass(frozen=True)
+class Step:
+    """A document, with the change that led to it and the sample on which that was made."""
+
+    document: Document
+    label: str = ""
+    profile: Profile | None = None
+
+
+class History:
+    def __init__(self, document: Document) -> None:
+        self._steps = [Step(document)]
+        self._now = 0
+
+    @property
+    def document(self) -> Document:
+        return self._steps[self._now].document
+
+    @property
+    def to_undo(self) -> Step | None:
+        return self._steps[self._now] if self._now else None
+
+    @property
+    def to_redo(self) -> Step | None:
+        return self._steps[self._now + 1] if self._now + 1 < len(self._steps) else None
+
+    def push(self, step: Step, amend: bool = False) -> None:
+        """`amend` replaces the last step, so that a whole drag is undone at once."""
+        step = replace(step, document=replace(step.document, stamp=next(_stamps)))
+        self._steps = [*self._steps[: self._now + 1 - amend], step][-_UNDO_STEPS:]
+        self._now = len(self._steps) - 1
+
+    def move(self, steps: int) -> None:
+        self._now += steps
+
+    def add_everywhere(self, samples: tuple[Sample, ...]) -> None:
+        """Opening a file is no edit: undo does not close it."""
+        self._steps = [
+            replace(step, document=replace(step.document, samples=step.document.samples + samples))
+            for step in self._steps
+        ]

@@ -1,0 +1,1 @@
+"""Colours, preferences, background tasks and small widgets, which know no sample."""
