@@ -143,7 +143,7 @@ def speed() -> None:
         analysis = Analysis.jointly(samples)[0]
         chosen = analysis.run(Settings()).settings
         moved = iter([replace(chosen, p_b=p_b) for p_b in (1e-5, 2e-5, 3e-5)])
-        seconds = best_time(lambda a=analysis, moved=moved: a.run(next(moved), chromosome=0))
+        seconds = best_time(lambda a=analysis, moved=moved: a.draft(next(moved), chromosome=0))
         show("  chromosome 1 again", 1e3 * seconds, "ms", "≤ 100 with the repaint")
 
 

@@ -36,17 +36,17 @@ def watched(wanted, original=launch.launch):
     window = original(wanted)
     print(time.time(), flush=True)
     def report():
-        if window.workspace.result and not marks:
+        if window.state.result and not marks:
             window.repaint()
             marks.append(time.time())
     def leave():
-        if marks and window.workspace.idle:
+        if marks and window.state.idle:
             status = open("/proc/self/status").read() if sys.platform == "linux" else "VmHWM: nan"
             print(marks[0], 1024 * float(status.split("VmHWM:")[1].split()[0]), flush=True)
             os._exit(0)
     window.bench.plot.redrawn.connect(report)
     window.bench.plot.redrawn.connect(leave)
-    window.workspace.detailed.connect(leave)
+    window.state.detailed.connect(leave)
     return window
 
 marks = []
@@ -127,7 +127,7 @@ def interact(shape: str, probes: int, folder: Path, all_tracks: bool) -> None:
         with_all_tracks(user, sample, folder)
     else:
         user.add(sample)
-    name = f"{shape} {probes:,}, {len(user.workspace.result.segments):,} segments"
+    name = f"{shape} {probes:,}, {len(user.state.result.segments):,} segments"
     name += ", all tracks" * all_tracks
     small = probes <= 1_000_000
     for where, view, limit in (("genome", View(), 60), ("chr", View(sample.chromosomes[0]), 33)):

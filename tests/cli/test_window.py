@@ -19,7 +19,7 @@ from cnvviewer.gui.window import MainWindow
 def shown(window, event):
     print("numba" in sys.modules)
     def poll():
-        if window.workspace.result and window.workspace.idle and not window.status.busy:
+        if window.state.result and window.state.idle and not window.status.busy:
             timer.stop()
             then(window)
     timer = QTimer(window, interval=50, timeout=poll)
@@ -45,7 +45,7 @@ def test_the_window_shows_before_numba_loads_and_obeys_the_flags(tmp_path):
     )
     then = """
 def then(window):
-    result = window.workspace.result
+    result = window.state.result
     print(result.settings.p_r, result.build, result.profile.log2ratio[0])
     window.close()
 """
@@ -58,7 +58,7 @@ def test_an_unexpected_exception_shows_a_dialog_and_leaves_the_work_open():
     then = """
 def then(window):
     def look():
-        print(QApplication.activeModalWidget().text(), window.workspace.result.profile.name)
+        print(QApplication.activeModalWidget().text(), window.state.result.profile.name)
         QApplication.activeModalWidget().close()
         window.close()
     QTimer.singleShot(300, look)

@@ -22,7 +22,7 @@ user.open(Path(sys.argv[1]))
 user.go("chr2:100,000,000")
 user.menu("Edit > Add Break")
 wait_until(user.window.saving.recovery.path.exists)
-print(user.workspace.sample.case.edits, flush=True)
+print(user.state.sample.case.edits, flush=True)
 pause(240_000)
 """
 

@@ -126,7 +126,8 @@ def test_a_given_value_stays_and_the_values_used_repeat_the_result(given):
 
 def test_the_chosen_point_scores_best_and_extremes_do_not():
     analysis, settings = Analysis(simulate(20_000, seed=2).profile), Settings(merge=False)
-    chosen, plane = analysis.run(settings).settings, analysis.score_map(settings)
+    result = analysis.run(settings)
+    chosen, plane = result.settings, analysis.score_map(result)
     score = plane.score[plane.p_r.tolist().index(chosen.p_r), plane.p_b.tolist().index(chosen.p_b)]
     assert score >= min(plane.score.max() - 1, 0)
     assert plane.score[0, -1] < score and plane.score[-1, 0] < score
@@ -145,7 +146,7 @@ def test_threads_and_single_chromosomes_change_nothing(monkeypatch):
             }
         )
     assert columns[0] == columns[1]
-    alone = Analysis(profile).run(result.settings, chromosome=3).segments
+    alone = Analysis(profile).draft(result.settings, chromosome=3).segments
     assert alone.mean.tolist() == result.segments.mean[result.segments.chromosome == 3].tolist()
 
 

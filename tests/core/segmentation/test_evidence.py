@@ -63,7 +63,7 @@ def test_joint_samples_with_different_chromosomes_each_get_their_own(random):
 
     settings, profiles = Settings(p_r=0.55, p_b=1e-4), [sample(["1", "3"]), sample(["1", "2", "3"])]
     for analysis in Analysis.jointly(profiles):
-        assert set(analysis.run(settings, chromosome=1).segments.chromosome) == {1}
+        assert set(analysis.draft(settings, chromosome=1).segments.chromosome) == {1}
 
 
 def test_the_covariance_is_found_despite_breaks_and_outliers(random):
@@ -128,7 +128,7 @@ def test_missing_values_and_other_platforms_share_breaks_but_not_calls(random, k
         found = result.segments
         assert found.call.tolist() == [0, kind, 0] + [0] * (len(result.profile.chromosomes) - 1)
         assert (found.start[1], found.end[1]) == pytest.approx((1e6, 1.5e6), abs=12_000)
-    last = Analysis.jointly(samples)[0].run(Settings(), chromosome=1).segments
+    last = Analysis.jointly(samples)[0].draft(Settings(), chromosome=1).segments
     assert last.first.tolist() == results[0].segments.first[-1:].tolist()
     assert results[0].with_confidence().confidence.support[1] == 1
 

@@ -5,7 +5,7 @@ import pytest
 from scipy import integrate, ndimage, stats
 
 import cnvviewer
-from cnvviewer import Analysis, Profile, Settings
+from cnvviewer import Analysis, Profile
 from cnvviewer.core.segmentation.measure import f_test
 from cnvviewer.core.segmentation.noise import probes as noise
 from cnvviewer.core.segmentation.noise.waves import BlockMeans
@@ -110,7 +110,7 @@ def test_the_baseline_is_the_commonest_level_and_the_others_are_offered(lay_out,
     levels = np.repeat([-0.4, 0.3, 0.7], [4000, 3500, 2500])
     profile = lay_out(levels + random.normal(0, 0.15, 10_000))
     assert np.median(profile.log2ratio) > 0
-    peaks = Analysis(profile).baselines(Settings()).peaks
+    peaks = Analysis(profile).baselines(cnvviewer.segment(profile)).peaks
     assert peaks == pytest.approx((-0.4, 0.3, 0.7), abs=0.01)
 
 

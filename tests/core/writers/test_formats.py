@@ -74,7 +74,8 @@ def test_bytes_depend_on_neither_row_order_nor_on_what_was_automatic(result, tmp
     again = cnvviewer.Analysis(shuffled).run(replace(result.settings, build="GRCh38"))
     export([result.with_confidence()], first := tmp_path / f"a{suffix}")
     second = tmp_path / f"b{suffix}"
-    writers.write_rendered([json.loads(json.dumps(writers.render(again, second)))], second)
+    piece = writers.render(again.with_confidence(), second)
+    writers.write_rendered([json.loads(json.dumps(piece))], second)
     assert first.read_bytes() == second.read_bytes()
 
 
