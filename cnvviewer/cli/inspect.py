@@ -94,16 +94,18 @@ def _facts(sample: dict[str, Any]) -> list[tuple[str, str]]:
         return "unknown" if sample[name] is None else format(sample[name], style)
 
     probes = f"{sample['probes']:,} on {counted(len(sample['chromosomes']), 'chromosome')}"
-    probes += ", with weights" * sample["has_weights"] + ", with BAF" * sample["has_baf"]
-    probes += ", with read counts" * sample["has_counts"]
+    extras = {"has_weights": "weights", "has_baf": "BAF", "has_counts": "read counts"}
+    probes += "".join(f", with {title}" for key, title in extras.items() if sample[key])
     fits = "; ".join(f"{fit['purity']:g}, {fit['ploidy']:g}" for fit in sample["fits"])
     skipped = tally(sample["skipped"])
-    others = mu_flags(sample["other_baselines"])
+    baseline = shown("baseline", "z.3f")
+    if sample["other_baselines"]:
+        baseline += f"; also plausible: {mu_flags(sample['other_baselines'])}"
     return [
         ("probes", probes),
         ("skipped", skipped or "none"),
         ("median log2 ratio", shown("median_log2", "z.4f")),
-        ("baseline", shown("baseline", "z.3f") + (others and f"; also plausible: {others}")),
+        ("baseline", baseline),
         ("noise", f"DLRS {shown('dlrs')}, MAPD {shown('mapd')}"),
         ("waviness", shown("waviness")),
         ("outliers", shown("outlier_share", ".2%")),

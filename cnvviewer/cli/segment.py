@@ -142,5 +142,5 @@ def _export(outcomes: Iterable["Outcome"], recipe: "Recipe", arguments: argparse
                 write_table(quality, arguments.quality)
     if len(quality) > 1:
         written = counted(len(quality) - failed, "sample")
-        remark([f"{written} written" + f", {failed:,} failed" * bool(failed)])
+        remark([f"{written} written, {failed:,} failed" if failed else f"{written} written"])
     return int(failed > 0)

@@ -75,5 +75,6 @@ def _with_old_name(outcome: Outcome, unit: Unit) -> Outcome:
 def failure(unit: Unit, error: BaseException) -> Outcome:
     name = ", ".join(profile.name for profile in unit.profiles)
     cause = str(error) if isinstance(error, InputError) else f"unexpected error: {error!r}"
-    place = "" if unit.path.name in cause else f"{unit.path}: {name and f'sample {name}: '}"
-    return Outcome(name, str(unit.path), error=place + cause)
+    if unit.path.name not in cause:
+        cause = f"{unit.path}: sample {name}: {cause}" if name else f"{unit.path}: {cause}"
+    return Outcome(name, str(unit.path), error=cause)

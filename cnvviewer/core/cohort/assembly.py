@@ -92,6 +92,7 @@ def assemble(samples: Iterable[SampleSegments], build: str | None = None) -> Coh
     order = np.lexsort((start, sample))
     order = order[(end > start)[order]]
     columns = (column[order] for column in (sample, start, end, probes, value, call))
-    centred = listing(part.name for part in parts if part.centred)
-    notes = (f"centred on their medians, as little of them lay near 0: {centred}",) * bool(centred)
+    notes: tuple[str, ...] = ()
+    if centred := listing(part.name for part in parts if part.centred):
+        notes = (f"centred on their medians, as little of them lay near 0: {centred}",)
     return Cohort(names, chromosomes, origins, *columns, next(iter(builds), None), notes)  # type: ignore[call-arg]

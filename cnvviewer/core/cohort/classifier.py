@@ -85,8 +85,10 @@ class Classifier:
             f"“{self.classes[1]}”, with noise of σ = {self.sigma:.3g}. "
             f"The 10th percentile is highest at p = {curve.best_p}.",
             f"Leave-one-out accuracy at p = {p}: {curve.accuracy[p - 1]:.1%} (10th percentile "
-            f"{curve.p10[p - 1]:.1%})" + ", which is optimistic." * (p == curve.best_p),
+            f"{curve.p10[p - 1]:.1%})",
         ]
+        if p == curve.best_p:
+            lines[-1] += ", which is optimistic."
         if self.nested is not None:
             lines.append(
                 f"Nested estimate for new samples: {self.nested:.1%}. "

@@ -111,7 +111,7 @@ def read_matrix(path: str | Path, job: Job | None = None) -> Matrix:
         raise InputError(f"{path}: {word!r} is not a number (feature {feature}, sample {sample})")
     values = np.column_stack([numbers[sample] for sample in samples])
     values[np.isinf(values)] = np.nan
-    notes = (f"columns that are not samples: {listing(unused)}",) * bool(unused)
+    notes = (f"columns that are not samples: {listing(unused)}",) if unused else ()
     # Our own tables put a quote before a name that a spreadsheet would take for a formula.
     names = tuple(sample.removeprefix("'") for sample in samples)
     return Matrix(tuple(features), names, values, str(path), notes)

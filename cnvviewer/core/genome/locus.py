@@ -81,7 +81,8 @@ def _symbols(typed: str, genome: Genome) -> list[str]:
     exact = typed if typed in index else genome.aliases.get(typed, "")
     # The index lists coding genes first, so they win when there are too many to sort.
     longer = islice((symbol for symbol in index if symbol.startswith(typed)), 2000)
-    return [exact] * (exact in index) + sorted(longer, key=lambda symbol: (len(symbol), symbol))
+    by_length = sorted(longer, key=lambda symbol: (len(symbol), symbol))
+    return [exact, *by_length] if exact in index else by_length
 
 
 def _chromosome(text: str, profile: Profile) -> str | None:

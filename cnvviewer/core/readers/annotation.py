@@ -92,7 +92,7 @@ def _gff_rows(block: str) -> pl.DataFrame:
         start=cell(3).cast(pl.Int64, strict=False) - 1,
         end=cell(4).cast(pl.Int64, strict=False),
         name=attribute("gene_name", "gene", "Name", "gene_id", "ID"),
-        value=(kind == "protein_coding") * CODING,
+        value=pl.when(kind == "protein_coding").then(CODING).otherwise(0.0),
     )
 
 

@@ -121,7 +121,8 @@ def _collect(
             raise InputError(f"{table.path}: it has more than the limit of {limit}; split it")
     if not parts:
         cause = tally(sum(skipped.values(), Counter(+table.skipped)))
-        raise InputError(f"{table.path}: it has no usable rows" + (cause and f" ({cause})"))
+        detail = f" ({cause})" if cause else ""
+        raise InputError(f"{table.path}: it has no usable rows{detail}")
     if plan.table.has_header and 0 in parts and len(parts) > 1:
         if 10 * sizes[0] > sizes.total():
             raise InputError(

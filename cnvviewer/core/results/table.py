@@ -127,7 +127,10 @@ def _band(result: Result, rows: Ints) -> np.ndarray:
 
 
 def _genes_of(result: Result, unmeasured: bool = False) -> Features:
-    return split_genes(result.profile, result.genome)[unmeasured] if result.genome else Features({})
+    if not result.genome:
+        return Features({})
+    measured, in_gaps = split_genes(result.profile, result.genome)
+    return in_gaps if unmeasured else measured
 
 
 def _genes(result: Result, rows: Ints, unmeasured: bool = False) -> list[str]:

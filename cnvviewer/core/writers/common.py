@@ -22,7 +22,7 @@ def provenance(result: Result) -> dict[str, str]:
     values = {"sha256": result.profile.checksum, **asdict(result.settings), "build": result.build}
     values["build_is_doubtful"] = bool(result.build_warning) or None
     evidence = "counts" if result.used_counts else "log2ratio"
-    values["evidence"] = evidence + "+baf" * (result.segments.baf is not None)
+    values["evidence"] = evidence if result.segments.baf is None else f"{evidence}+baf"
     values["model"] = "poisson" if result.used_counts else "gaussian"
     values["joint_with"] = ",".join(other.name for other in result.partners) or None
     for option in ("reference", "gc", "mappability"):
