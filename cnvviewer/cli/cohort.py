@@ -3,7 +3,6 @@
 import argparse
 import json
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -56,22 +55,25 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.window or not arguments.files:
         return _open_window(arguments)
     from cnvviewer.core.batch.quality import quality_remarks
-    from cnvviewer.core.cohort.attributes import check_column, read_attributes
+    from cnvviewer.core.cohort.attributes import find_column, match_attributes
     from cnvviewer.core.cohort.findings import examine
     from cnvviewer.core.genome.genome import build_warning
+    from cnvviewer.core.readers import read_table
 
     test, figure, folder = _test(arguments), arguments.figure, arguments.output
     if figure and not (folder and folder.resolve().is_relative_to(figure.parent.resolve())):
         check_target(figure)  # A folder that -o is about to make need not be there yet.
-    if arguments.compare:  # A mistyped column should not wait for the whole batch.
-        check_column(arguments.labels, arguments.compare)
+    labels = read_table(arguments.labels) if arguments.labels else None
+    if labels is not None and arguments.compare:
+        # Report a mistyped column now, not after the whole batch.
+        find_column(arguments.labels, arguments.compare, labels.columns)
     with shown_progress() as job:
         loaded = _load(arguments, job)
     cohort, attributes, groups = loaded.cohort, None, None
     warning = build_warning(cohort.outline, cohort.genome)
     remark(filter(None, [*cohort.notes, warning, *quality_remarks(loaded.quality)]))
-    if arguments.labels:
-        attributes = read_attributes(arguments.labels, cohort.samples)
+    if labels is not None:
+        attributes = match_attributes(labels, arguments.labels, cohort.samples)
         remark(attributes.notes)
         groups = (
             attributes.groups(arguments.compare, arguments.groups) if arguments.compare else None
@@ -114,10 +116,14 @@ def _recipe(arguments: argparse.Namespace) -> "Recipe":
 
 def _load(arguments: argparse.Namespace, job: "Job") -> "LoadedCohort":
     from cnvviewer.core.batch.workers import open_workers
-    from cnvviewer.core.cohort.loading import load_cohort
+    from cnvviewer.core.cohort.loading import load_planned, plan_cohort
 
-    workers = partial(open_workers, count=arguments.workers, scheduler=arguments.scheduler)
-    loaded = load_cohort(arguments.files, _recipe(arguments), read_options(arguments), workers, job)
+    recipe = _recipe(arguments)
+    planned = plan_cohort(arguments.files, read_options(arguments), job)
+    # With no array to segment, no cluster is contacted.
+    count, scheduler = (arguments.workers, arguments.scheduler) if planned.units else (None, None)
+    with open_workers(len(planned.units), count, scheduler) as workers:
+        loaded = load_planned(planned, recipe, workers, job)
     return replace(loaded, inputs=(*loaded.inputs, *filter(None, [arguments.labels])))
 
 

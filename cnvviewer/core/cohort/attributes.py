@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
 from cnvviewer.core.model.arrays import Flags
 from cnvviewer.core.model.chromosomes import natural_key
@@ -39,7 +40,7 @@ class Attributes:
 
     def column(self, name: str) -> list[str | None]:
         """A column's values. Those that differ only in letter case take the commonest spelling."""
-        values = self.columns[_title(self.path, name, list(self.columns))]
+        values = self.columns[find_column(self.path, name, list(self.columns))]
         spellings = {_folded(v): v for v, _ in Counter(values).most_common()[::-1] if v}
         return [value and spellings[_folded(value)] for value in values]
 
@@ -69,8 +70,11 @@ class Attributes:
 
 
 def read_attributes(path: str | Path, samples: Sequence[str]) -> Attributes:
-    """Match a table's rows to `samples`, by the column that names most of them."""
-    table = read_table(path)
+    return match_attributes(read_table(path), path, samples)
+
+
+def match_attributes(table: pl.DataFrame, path: str | Path, samples: Sequence[str]) -> Attributes:
+    """Match the rows of the table from `path` to `samples`, by the column that names most."""
     if not len(table):
         raise InputError(f"{path}: the table has no rows")
     cells = {column.name: column.to_list() for column in table}
@@ -99,11 +103,8 @@ def read_attributes(path: str | Path, samples: Sequence[str]) -> Attributes:
     return Attributes(Path(path), columns, tuple(notes))
 
 
-def check_column(path: Path, name: str) -> None:
-    _title(path, name, read_table(path).columns)
-
-
-def _title(path: Path, name: str, titles: list[str]) -> str:
+def find_column(path: Path, name: str, titles: list[str]) -> str:
+    """The one of the table's `titles` that the user means by `name`, in any letter case."""
     title = name if name in titles else _spelling(name, titles)
     if title is None:
         raise InputError(f"{path}: no column {name!r}; it has {listing(titles, 40)}")

@@ -2,8 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,11 +12,11 @@ import platformdirs
 import polars as pl
 
 from cnvviewer.core.batch.batch import Batch
-from cnvviewer.core.batch.inputs import find_inputs
+from cnvviewer.core.batch.inputs import Inputs, find_inputs
 from cnvviewer.core.batch.quality import quality_table
 from cnvviewer.core.batch.recipe import Outcome, Recipe, outcome_of
 from cnvviewer.core.batch.segments import SampleSegments
-from cnvviewer.core.batch.units import plan
+from cnvviewer.core.batch.units import Unit, plan
 from cnvviewer.core.batch.workers import Workers, open_workers
 from cnvviewer.core.cohort.assembly import assemble, from_intervals
 from cnvviewer.core.cohort.cohort import Cohort
@@ -28,7 +28,7 @@ from cnvviewer.core.readers import read_intervals
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.saved.workspace import workspace_results
 
-_OF_SEG = ("columns", "scale", "unit", "numbering", "sheet")
+_SEG_OPTIONS = ("columns", "scale", "unit", "numbering", "sheet")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,35 +44,54 @@ class LoadedCohort:
     inputs: tuple[Path, ...]
 
 
+@dataclass(frozen=True, eq=False)
+class CohortPlan:
+    """The files of a cohort, the options to read them, and the units of work for its arrays."""
+
+    inputs: Inputs
+    options: Mapping[str, Any]
+    units: list[Unit]
+
+
 def load_cohort(
     paths: Iterable[str | Path],
     recipe: Recipe | None = None,
     options: Mapping[str, Any] | None = None,
-    workers: Workers | Callable[[int], AbstractContextManager[Workers]] | None = None,
+    workers: Workers | None = None,
     job: Job | None = None,
 ) -> LoadedCohort:
     """One bad file does not stop the others. An interrupted call resumes from the user's cache.
 
-    `workers` may be a function that opens them for a number of units. By default they are threads.
+    Without `workers`, the arrays are segmented on threads.
     """
-    recipe, job = replace(recipe or Recipe(), quality=True, segments=True), job or Job()
+    job = job or Job()
+    planned = plan_cohort(paths, options or {}, job)
+    with nullcontext(workers) if workers else open_workers() as running:
+        return load_planned(planned, recipe or Recipe(), running, job)
+
+
+def plan_cohort(paths: Iterable[str | Path], options: Mapping[str, Any], job: Job) -> CohortPlan:
+    """The first step of `load_cohort`, for callers that choose workers by the number of units."""
     inputs = find_inputs(paths)
+    return CohortPlan(inputs, options, plan(inputs.arrays, options, job) if inputs.arrays else [])
+
+
+def load_planned(planned: CohortPlan, recipe: Recipe, workers: Workers, job: Job) -> LoadedCohort:
+    inputs, options = planned.inputs, planned.options
+    recipe = replace(recipe, quality=True, segments=True)
     outcomes: list[Outcome] = []
     used = [*inputs.used, *recipe.context.paths]
     if inputs.arrays:
-        units = plan(inputs.arrays, options or {}, job)
-        used += [path for unit in units for path in unit.input_paths]
-        batch = Batch(units, recipe, _resume_folder(inputs.arrays))
-        workers = workers or (lambda _: open_workers())
-        with workers(len(units)) if callable(workers) else nullcontext(workers) as running:
-            batch.run(running, job)
+        used += [path for unit in planned.units for path in unit.input_paths]
+        batch = Batch(planned.units, recipe, _resume_folder(inputs.arrays))
+        batch.run(workers, job)
         outcomes += batch
         batch.remove()
     for path in inputs.workspaces:
         outcomes += _outcomes(workspace_results(path, job), job)
     given: list[SampleSegments] = []
-    # Beside arrays, the options are about those.
-    reading = {} if inputs.arrays else {k: v for k, v in (options or {}).items() if k in _OF_SEG}
+    # When arrays are given too, the reading options describe them and not the SEG files.
+    reading = {} if inputs.arrays else {k: v for k, v in options.items() if k in _SEG_OPTIONS}
     for path in inputs.segments:
         try:
             samples = read_intervals(path, job, **reading)

@@ -46,9 +46,14 @@ class Plan:
         return "locus" in self.roles or {"chromosome", "start"} <= self.roles.keys()
 
     @property
+    def has_seg_suffix(self) -> bool:
+        return self.table.path.suffix.lower() == ".seg"
+
+    @property
     def is_seg(self) -> bool:
-        is_named = self.table.path.suffix.lower() == ".seg" and "end" in self.roles
-        return self.format.name == "SEG" or (is_named and self.roles.get("chromosome") == 1)
+        """SEG by its header, or by its suffix and the order of its columns (chromosome second)."""
+        has_seg_columns = "end" in self.roles and self.roles.get("chromosome") == 1
+        return self.format.name == "SEG" or (self.has_seg_suffix and has_seg_columns)
 
     def column(self, pattern: str) -> int | None:
         """The first column whose key matches."""

@@ -90,7 +90,7 @@ def _survey(path: Path) -> _File:
 
 
 def _kind(plan: Plan) -> str:
-    if plan.format.intervals or (plan.table.path.suffix.lower() == ".seg" and "end" in plan.roles):
+    if plan.format.intervals or (plan.has_seg_suffix and "end" in plan.roles):
         return "intervals"
     if plan.scale not in (None, "counts") or plan.format.name in ("WIG", "bigWig", "bedGraph"):
         return "probes"

@@ -117,7 +117,7 @@ def _extra_columns(plan: Plan) -> dict[str, int]:
     columns["value"] = (
         next(iter(plan.values), None) if plan.values_are_named else plan.column(_MEAN)
     )
-    if plan.table.path.suffix.lower() == ".seg" and plan.table.has_header:
+    if plan.has_seg_suffix and plan.table.has_header:
         # By definition the value comes last, under any name that does not say otherwise.
         last = len(plan.names) - 1
         if columns["value"] is None and last > 3 and last not in plan.roles.values():

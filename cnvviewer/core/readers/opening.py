@@ -26,8 +26,8 @@ def open_table(path: Path, sheet: str | None = None) -> Table:
 def read_table(path: str | Path, job: Job | None = None) -> pl.DataFrame:
     """Every column of a plain table as trimmed text; an empty cell is null."""
     table = open_table(Path(path))
-    columns = range(len(table.names) - (not table.has_header))
-    names = distinct([table.names[column] for column in columns])
+    names = distinct(table.names_in_file)
+    columns = range(len(names))
     frames = [
         pl.DataFrame({names[column]: batch[column].cast(pl.String) for column in columns})
         for batch in table.batches(columns, job or Job())

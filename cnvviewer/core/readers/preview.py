@@ -49,7 +49,7 @@ def preview(path: Path, options: dict[str, Any], job: Job, guess: bool = False) 
         answer = {"columns": _likely_columns, "scale": _likely_scale}.get(problem.missing)
         if answer and (value := answer(plan)):
             return preview(path, options | {problem.missing: value}, job, guess)
-    names = table.names[: len(table.names) - (not table.has_header)]
+    names = table.names_in_file
     roles = _roles(plan)[: len(names)]
     return Preview(
         options, plan.format.name, names, table.head, roles, profiles, problem, table.is_partial

@@ -50,6 +50,11 @@ class Table:
         self.skipped: Counter[str] = Counter()
         self.notes: list[str] = []
 
+    @property
+    def names_in_file(self) -> list[str]:
+        """`names` without the track column that a table without a header is given."""
+        return self.names if self.has_header else self.names[:-1]
+
     def batches(self, columns: Sequence[int], job: Job) -> Iterator[Batch]:
         raise NotImplementedError
 

@@ -10,6 +10,7 @@ import polars as pl
 
 from cnvviewer.core.genome.features import Features, Spans
 from cnvviewer.core.model.arrays import Floats, Ints
+from cnvviewer.core.model.words import listing
 from cnvviewer.core.results.copies import allelic_states, estimated_copies, whole_and_mosaic
 from cnvviewer.core.results.gaps import probe_gaps, split_genes
 from cnvviewer.core.results.kinds import KINDS
@@ -166,8 +167,7 @@ def _overlap(result: Result, rows: Ints) -> list[str]:
 
 def _listed(names: list[str]) -> str:
     names = list(dict.fromkeys(filter(None, names)))
-    more = f" and {len(names) - _MOST_NAMES:,} more" if len(names) > _MOST_NAMES else ""
-    return f" ({', '.join(names[:_MOST_NAMES])}{more})" if names else ""
+    return f" ({listing(names, _MOST_NAMES)})" if names else ""
 
 
 _TEXT, _WHOLE, _REAL = pl.String, pl.Int64, pl.Float64

@@ -9,11 +9,4 @@ write = write_texts
 
 
 def render(result: Result, options: ExportOptions) -> str:
-    return table_text(
-        spelled(
-            segment_table(
-                result,
-            ),
-            options,
-        )
-    )
+    return table_text(spelled(segment_table(result), options))

@@ -20,11 +20,7 @@ _LONGEST_TEXT = 32_767
 
 def render(result: Result, options: ExportOptions) -> dict[str, list]:
     """The rows of each sheet, under its header."""
-    tables = {
-        "Segments": segment_table(
-            result,
-        )
-    }
+    tables = {"Segments": segment_table(result)}
     if result.genome and result.genome.genes:
         tables["Genes"] = gene_table(result)
     sheets = {

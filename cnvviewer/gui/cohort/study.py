@@ -17,7 +17,7 @@ from cnvviewer.core.cohort.attributes import Attributes, Groups, read_attributes
 from cnvviewer.core.cohort.cohort import Cohort
 from cnvviewer.core.cohort.comparison import compare_groups
 from cnvviewer.core.cohort.findings import examine
-from cnvviewer.core.cohort.loading import LoadedCohort, cohort_of, load_cohort
+from cnvviewer.core.cohort.loading import LoadedCohort, cohort_of, load_planned, plan_cohort
 from cnvviewer.core.cohort.matrix import Matrix
 from cnvviewer.core.cohort.peaks import PermutationTest
 from cnvviewer.core.cohort.recurrence import recurrent_regions
@@ -69,8 +69,14 @@ class Study(QObject):
         self, paths: Iterable[str | Path], options: Mapping[str, Any] | None = None
     ) -> None:
         self.paths, self.options = [Path(path) for path in paths], options or {}
-        arguments = self.paths, self.recipe, self.options
-        self._load(lambda job: load_cohort(*arguments, open_workers, job))
+        files, recipe, reading = self.paths, self.recipe, self.options
+
+        def load(job: Job) -> LoadedCohort:
+            planned = plan_cohort(files, reading, job)
+            with open_workers(len(planned.units)) as workers:
+                return load_planned(planned, recipe, workers, job)
+
+        self._load(load)
 
     def open_results(self, results: Iterable[Result]) -> None:
         self.paths = []
