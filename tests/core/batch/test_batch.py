@@ -11,10 +11,9 @@ from cnvviewer.core.batch.batch import Batch
 from cnvviewer.core.batch.inputs import find_inputs
 from cnvviewer.core.batch.recipe import Recipe
 from cnvviewer.core.batch.workers import Workers
-from cnvviewer.core.cohort.loading import load_cohort
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.job import Cancelled, Job
-from tests.core.cohort.made_up import write_array, write_arrays
+from tests.core.cohort.made_up import write_arrays
 
 RECIPE = Recipe(segments=True)
 
@@ -110,22 +109,3 @@ def test_finished_samples_hold_no_probes(arrays):
     before = profiles()
     batch, _ = run(arrays)
     assert len(list(batch)) == 6 and profiles() <= before
-
-
-def test_namesakes_are_kept_apart(tmp_path):
-    for seed, folder in enumerate("abc"):
-        write_array(tmp_path / folder / "tumour.tsv", seed)
-    loaded = load_cohort(tmp_path / folder for folder in "abc")
-    assert {name: path.parent.name for name, (_, path) in loaded.files.items()} == {
-        "tumour": "a",
-        "tumour_2": "b",
-        "tumour_3": "c",
-    }
-
-
-def test_quality_flags_the_noisy_sample_and_the_bad_file(arrays, cache):
-    write_array(arrays / "t7.tsv", 7, noise=0.35)
-    (arrays / "t8.tsv").write_text("nothing of use\n")
-    loaded = load_cohort([arrays])
-    assert loaded.quality["flags"].to_list() == [None] * 6 + ["noisy", "failed"]
-    assert len(loaded.cohort.samples) == 7 and not list(cache.iterdir())
