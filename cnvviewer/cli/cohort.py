@@ -176,7 +176,7 @@ def _draw(
 
 
 def _open_window(arguments: argparse.Namespace) -> int:
-    """The main window, which shows a clicked sample, waits unseen behind the cohort's."""
+    """Open the cohort window. The main window stays hidden until a sample is clicked."""
     from cnvviewer.gui import app
 
     recipe, test, reading = _recipe(arguments), _test(arguments), read_options(arguments)

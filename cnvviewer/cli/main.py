@@ -33,7 +33,7 @@ COMMANDS = {
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        """The cause alone: the whole usage would bury it."""
+        """Print the cause without the long usage text."""
         self.exit(2, f"{self.prog}: error: {message}\nTry `{self.prog} --help`.\n")
 
 
@@ -80,7 +80,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def program() -> int:
     """`main`, for a process that does nothing else."""
-    # What the libraries make as they load lasts, and to scan it takes a fifth of a short command.
+    # Collect garbage rarely, and not at exit: imports create many long-lived objects, and scanning
+    # them takes a fifth of the time of a short command.
     gc.set_threshold(100_000)
     try:
         return main()

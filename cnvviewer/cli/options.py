@@ -148,7 +148,7 @@ def _add_filters(parser: argparse.ArgumentParser) -> None:
 
 
 def settings_from(arguments: argparse.Namespace, base: Settings | None = None) -> Settings:
-    """The flags that were given, laid over the preset, over `base`, over the defaults."""
+    """Settings by priority: the flags given, then the preset, then `base`, then the defaults."""
     base = base or Settings()
     if name := getattr(arguments, "preset", None):
         from cnvviewer.core.saved import presets

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from cnvviewer.core.model.job import Job
 
-# Quick work shows nothing. A log gets a line now and then; a terminal rewrites one line.
+# Seconds before the first progress line and between lines, so quick work prints none.
 _SECONDS = {"terminal": 0.2, "log": 5.0}
 
 

@@ -134,7 +134,7 @@ def test_every_executor_gives_the_same_bytes(arrays, tmp_path):
 
 
 def test_many_files_go_to_processes_and_give_the_same_bytes(arrays, tmp_path, monkeypatch):
-    monkeypatch.setattr(workers, "_UNITS_A_PROCESS", 5)
+    monkeypatch.setattr(workers, "_UNITS_PER_PROCESS", 5)
     with workers.open_workers(10, 2) as opened:
         assert opened.executor.submit(os.getpid).result() != os.getpid()
     (arrays / "t5.tsv").write_text("no\tarray\n")

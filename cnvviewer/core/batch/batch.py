@@ -18,7 +18,7 @@ _POLL_SECONDS = 0.05
 
 
 class Batch:
-    """Finished samples wait in `folder` until `remove`, which is for when they are safely used.
+    """Finished samples are stored in `folder`. Call `remove` once the outputs are written.
 
     After `run`, iterating gives the outcomes in order, with one unit in memory at a time.
     """
@@ -33,7 +33,7 @@ class Batch:
 
     def run(self, workers: Workers, job: Job) -> None:
         self._run(range(len(self._units)), workers, job)
-        self._run(self._rename_namesakes(), workers, job)
+        self._run(self._rename_duplicates(), workers, job)
 
     def remove(self) -> None:
         self._store.remove()
@@ -49,14 +49,14 @@ class Batch:
 
     def _run(self, indices: Iterable[int], workers: Workers, job: Job) -> None:
         running: dict[Future, int] = {}
-        # The workers' own job has no listener, so it can be sent to another machine.
-        silent = Job()
+        # A job without a progress callback can be pickled for another process or machine.
+        worker_job = Job()
         try:
             for index in indices:
                 self._report(job)
                 if not self._resume(index):
                     unit = self._units[index]
-                    running[workers.executor.submit(work, unit, self._recipe, silent)] = index
+                    running[workers.executor.submit(work, unit, self._recipe, worker_job)] = index
                 self._collect(running, 2 * workers.count - 1, job)
             self._collect(running, 0, job)
         except BrokenExecutor:
@@ -65,7 +65,7 @@ class Batch:
                 "--workers, to go on from the samples that are done"
             ) from None
         finally:
-            silent.cancel()
+            worker_job.cancel()
             for future in running:
                 future.cancel()
 
@@ -77,8 +77,8 @@ class Batch:
             self._names[index] = [outcome.name for outcome in outcomes]
         return outcomes is not None
 
-    def _collect(self, running: dict[Future, int], leave: int, job: Job) -> None:
-        while len(running) > leave:
+    def _collect(self, running: dict[Future, int], max_pending: int, job: Job) -> None:
+        while len(running) > max_pending:
             for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
                 self._keep(running.pop(future), future)
             self._report(job)
@@ -102,7 +102,7 @@ class Batch:
         what = "samples" if self._units[0].profiles else "files"
         job.report(done / total, f"Segmented {done:,} of {total:,} {what}")
 
-    def _rename_namesakes(self) -> list[int]:
+    def _rename_duplicates(self) -> list[int]:
         """Number the samples whose name an earlier one has, and return their units."""
         taken = {name for names in self._names.values() for name in names}
         seen: Counter[str] = Counter()

@@ -9,13 +9,13 @@ import polars as pl
 from cnvviewer.core.batch.recipe import Outcome
 from cnvviewer.core.model.words import listing
 
-_BETWEEN_NOTES = " | "
+_NOTE_SEPARATOR = " | "
 _COUNTS = ("probes", "segments", "calls")
 _FIGURES = ("dlrs", "mapd", "waviness", "outlier_share", "called_share")
 
 
 def _unusual(name: str, times: float, floor: float, ceiling: float) -> pl.Expr:
-    """Above `ceiling` on any platform, or above `floor` and `times` the batch's median."""
+    """Above `times` the batch's median, with that threshold clipped to `floor`..`ceiling`."""
     typical = pl.col(name).quantile(0.5, interpolation="lower")
     return pl.col(name) > (times * typical).clip(floor, ceiling)
 
@@ -45,7 +45,7 @@ def quality_table(outcomes: Iterable[Outcome]) -> pl.DataFrame:
             "sample": outcome.name or Path(outcome.file).name,
             "flags": "failed" if outcome.error else None,
             "file": outcome.file,
-            "message": outcome.error or _BETWEEN_NOTES.join(outcome.notes) or None,
+            "message": outcome.error or _NOTE_SEPARATOR.join(outcome.notes) or None,
         }
         for outcome in outcomes
     ]
@@ -68,7 +68,7 @@ def quality_remarks(table: pl.DataFrame) -> list[str]:
         if flags == "failed":
             errors.append(message)
             continue
-        for note in message.split(_BETWEEN_NOTES) if message else ():
+        for note in message.split(_NOTE_SEPARATOR) if message else ():
             remarks[note].append(sample)
         if flags:
             remarks[f"poor quality ({flags})"].append(sample)

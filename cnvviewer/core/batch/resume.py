@@ -66,7 +66,7 @@ class ResumeFolder:
 
     def _digest(self, path: Path) -> str:
         if path not in self._digests:
-            # What cannot be read twice, or at all, matches no other run.
+            # A pipe or an unreadable file gets a random digest, so it is never resumed.
             self._digests[path] = secrets.token_hex()
             with suppress(OSError):
                 if path.is_file():

@@ -36,7 +36,7 @@ class Unit:
 
 
 def plan(files: Sequence[Path], options: Mapping[str, Any], job: Job) -> list[Unit]:
-    """A unit a file. A lone file is read here, so that its samples are shared out instead."""
+    """One unit for each file. A single file is read here, and gives one for each sample."""
     units = [Unit(path.absolute(), own) for path, own in group_files(files, **options)]
     if len(units) != 1:
         return units

@@ -17,8 +17,9 @@ from cnvviewer.core.segmentation.kernel import thread_count
 # A large sample spreads over the cores by itself, so more workers would mostly cost memory.
 _MOST_BY_DEFAULT = 8
 _CONNECT_SECONDS = 10
-# Small samples spend their time in Python, which threads cannot share. This many repay a process.
-_UNITS_A_PROCESS = 50
+# Small samples run mostly in Python, where the GIL keeps threads from helping. Processes do
+# help, but are slow to start, so one is started only for every this many units.
+_UNITS_PER_PROCESS = 50
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def open_workers(
         yield from _cluster(scheduler, count)
         return
     count = count or min(thread_count(), _MOST_BY_DEFAULT)
-    if (processes := min(count, units // _UNITS_A_PROCESS)) > 1:
+    if (processes := min(count, units // _UNITS_PER_PROCESS)) > 1:
         yield from _processes(processes)
         return
     with ThreadPoolExecutor(count, "cnvviewer batch") as executor:
@@ -61,12 +62,12 @@ class _Processes(ProcessPoolExecutor):
 
 
 def _processes(count: int) -> Iterator[Workers]:
-    warm_up()  # or on a first run each would compile the kernels
-    with _Processes(count, multiprocessing.get_context("spawn"), _serve) as executor:
+    warm_up()  # Fill numba's cache once, so that the processes do not each compile the kernels.
+    with _Processes(count, multiprocessing.get_context("spawn"), _init_worker) as executor:
         yield Workers(executor, count)
 
 
-def _serve() -> None:
+def _init_worker() -> None:
     """Leave Ctrl+C to the parent, and end when it does, even if it is killed."""
 
     def end_with_parent() -> None:

@@ -53,7 +53,7 @@ def from_intervals(intervals: Intervals, settings: Settings) -> SampleSegments:
 
 
 def _baseline(chromosome: np.ndarray, length: Ints, value: Floats) -> float:
-    """Zero, unless a sample that is measured all over has next to nothing there."""
+    """The length-weighted median if a genome-wide sample has little near 0; otherwise 0."""
     autosomes = [name for name in np.unique(chromosome) if is_autosome(name)]
     own = np.isin(chromosome, autosomes)
     length, value = length[own], value[own]

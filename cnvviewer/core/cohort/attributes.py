@@ -86,13 +86,13 @@ def match_attributes(table: pl.DataFrame, path: str | Path, samples: Sequence[st
             raise InputError(f"{path}: sample {sample!r} has two rows that differ")
     if not rows:
         raise InputError(f"{path}: no column names any of the samples ({listing(samples, 3)})")
-    strangers = [
+    unmatched = [
         name for name, own in zip(cells[key], matches[key], strict=True) if name and not own
     ]
     absent = [sample for sample in samples if sample not in rows]
     notes = [
         f"{Path(path).name} {what} ({len(names):,}): {listing(names, 50)}"
-        for what, names in (("lacks these samples", absent), ("names unknown samples", strangers))
+        for what, names in (("lacks these samples", absent), ("names unknown samples", unmatched))
         if names
     ]
     columns = {
@@ -123,7 +123,7 @@ def _spelling(text: str, known: Iterable[str]) -> str | None:
 
 
 def _known(values: list[str | None]) -> list[str | None]:
-    """A dash is a gap, except beside a plus, as in the status of a receptor."""
+    """Missing values as None. `-` is a value if the column also has `+`, as in ER status."""
     signs = {"-"} if any(value and not value.strip("+") for value in values) else set()
     return [None if is_unknown(value) and value not in signs else value for value in values]
 

@@ -1,8 +1,9 @@
-"""How often a place is hit if each event picks a chromosome, and then a place inside it.
+"""A second null model for recurrence: each event picks a chromosome, then a place inside it.
 
-That too is random, yet it favours the middle of each chromosome, and perhaps the short ones, which
-turning the genome as a ring does not. A recurrent region has to stand out against both. The event
-may pick by size or any chromosome alike, and then keep its length or its share of a chromosome.
+Unlike the cyclic shifts of recurrence.py, this covers the middle of a chromosome more often than
+its ends. A recurrent region must be significant under both. Three variants are tried, and the
+highest expected count is used: the chromosome is picked in proportion to its length; or uniformly,
+and the event keeps its length; or uniformly, and the event keeps its share of a chromosome.
 """
 
 import numpy as np
@@ -12,17 +13,19 @@ from cnvviewer.core.cohort.frequency import Events, Frequencies
 from cnvviewer.core.model.arrays import Flags, Floats, Ints
 
 _LENGTH_CLASSES = 32
-# The independent chances that a chromosome offers, roughly.
-_TRIES = 10
-# Calls closer than this are steps of one event.
+# The effective number of independent tests on a chromosome, for the Bonferroni correction.
+_TESTS_PER_CHROMOSOME = 10
+# A sample's calls that are closer than this many bases count as one event.
 _SAME_EVENT = 3_000_000
 
 
-def stands_out(pieces: Frequencies, events: Events, samples: int, error_rate: float) -> Flags:
-    """Where the count passes a binomial test, with `error_rate` shared among the chromosomes."""
+def exceeds_background(
+    pieces: Frequencies, events: Events, samples: int, error_rate: float
+) -> Flags:
+    """Where the count passes a binomial test, at a family-wise error of `error_rate`."""
     share = -np.expm1(-expected_hits(pieces, events) / samples)
-    tries = _TRIES * len(pieces.chromosome_starts)
-    return bdtrc(events.counts() - 1, samples, share) <= error_rate / tries
+    tests = _TESTS_PER_CHROMOSOME * len(pieces.chromosome_starts)
+    return bdtrc(events.counts() - 1, samples, share) <= error_rate / tests
 
 
 def expected_hits(pieces: Frequencies, events: Events) -> Floats:
@@ -53,7 +56,7 @@ def _hits(lengths: Floats | Ints, inside: Floats, whole: Ints | float) -> Floats
 
 
 def _whole_events(pieces: Frequencies, events: Events) -> tuple[Ints, Ints]:
-    """The length and the first piece of each."""
+    """The length and first piece of each event, after nearby calls of a sample are merged."""
     start, end = pieces.start[events.first], pieces.end[events.stop - 1]
     apart = (np.diff(events.sample) != 0) | (np.diff(pieces.chromosome[events.first]) != 0)
     apart |= start[1:] - end[:-1] > _SAME_EVENT

@@ -27,7 +27,7 @@ LEAST_STRENGTH = 0.3
 
 @dataclass(frozen=True, eq=False)
 class Classifier:
-    """`markers` names the voters. `nested` is the accuracy to expect on new samples, if known."""
+    """`markers` names the voting features. `nested` is the nested cross-validation accuracy."""
 
     classes: tuple[str, str]
     sizes: tuple[int, int]
@@ -127,7 +127,7 @@ def train(
     # In the order of their names, so that the table's own order changes no noise, fold or tie.
     rows, members = np.argsort(matrix.features), np.argsort(matrix.samples)
     members = members[(groups.first | groups.second)[members]]
-    values, usable, notes = _completed(matrix.values[np.ix_(rows, members)])
+    values, usable, notes = _imputed(matrix.values[np.ix_(rows, members)])
     if not usable.any():
         raise InputError(f"{matrix.source}: no feature is measured in half of the samples")
     most = min(bootstrap.max_p, values.shape[1])
@@ -144,8 +144,8 @@ def train(
     return Classifier(groups.names, sizes, sigma, curve, estimate, voters, markers, tuple(notes))
 
 
-def _completed(values: Floats) -> tuple[Floats, Flags, list[str]]:
-    """Samples × usable features. A gap takes its feature's median, which ignores the classes."""
+def _imputed(values: Floats) -> tuple[Floats, Flags, list[str]]:
+    """Samples × usable features, with missing values imputed by the median over both classes."""
     missing = np.isnan(values)
     usable = missing.mean(axis=1) <= 0.5
     values, missing = values[usable], missing[usable]

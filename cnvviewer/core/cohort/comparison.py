@@ -16,7 +16,7 @@ from cnvviewer.core.model.job import Job
 def compare_groups(
     cohort: Cohort, groups: Groups, test: PermutationTest | None = None, job: Job | None = None
 ) -> pl.DataFrame:
-    """Fisher's exact test on every piece, judged against shuffles of the group labels."""
+    """Fisher's exact test on every piece, with a null from permuted group labels."""
     test, job = test or PermutationTest(), job or Job()
     pieces = frequencies(cohort, test.sex_chromosomes)
     first, second = groups.first, groups.second
@@ -47,21 +47,21 @@ class FisherScores:
     """−log10 of the two-sided p-value, for groups of fixed sizes."""
 
     def __init__(self, first: int, second: int) -> None:
-        self._ways = _log_binomials(first), _log_binomials(second)
+        self._log_choose = _log_binomials(first), _log_binomials(second)
 
     def for_totals(self, totals: Ints) -> tuple[Floats, Ints]:
         """A table and offsets: k of totals[i] in the first group scores table[offsets[i] + k]."""
         distinct, which = np.unique(totals, return_inverse=True)
         table = np.concatenate([self._scores(total) for total in distinct])
-        return table, which * len(self._ways[0])
+        return table, which * len(self._log_choose[0])
 
     def _scores(self, total: int) -> Floats:
-        first, second = self._ways
+        first, second = self._log_choose
         k = np.arange(max(0, total - len(second) + 1), min(total, len(first) - 1) + 1)
-        chance = first[k] + second[total - k]
-        ranked = np.sort(chance)
+        log_weight = first[k] + second[total - k]
+        ranked = np.sort(log_weight)
         tails = np.logaddexp.accumulate(ranked)
-        no_likelier = np.searchsorted(ranked, chance + 1e-7, side="right") - 1
+        no_likelier = np.searchsorted(ranked, log_weight + 1e-7, side="right") - 1
         scores = np.zeros(len(first))
         # Rounded, so that mirrored tables tie exactly.
         scores[k] = np.round((tails[-1] - tails[no_likelier]) / np.log(10), 8)

@@ -43,7 +43,7 @@ class Matrix:
 
 @dataclass(frozen=True)
 class Scale:
-    """Clip the values to `clip` and then, if `log2`, take logs. `keep` vouches for large values."""
+    """Clip the values to `clip`, then take logs if `log2`. `keep` accepts large values as is."""
 
     log2: bool = False
     clip: tuple[float, float] | None = None
@@ -77,7 +77,7 @@ def looks_raw(matrix: Matrix) -> bool:
 
 
 def fitting_scale(matrix: Matrix) -> Scale:
-    """Logs for raw values. Negative ones are pure noise, so their size makes a floor."""
+    """Log2 for raw intensities, floored at the noise level: the median size of negative values."""
     if not looks_raw(matrix):
         return Scale()
     negative, high = matrix.values[matrix.values < 0], float(np.nanmax(matrix.values))
@@ -89,10 +89,10 @@ def read_matrix(path: str | Path, job: Job | None = None) -> Matrix:
     """A column of text, or else a first column of whole numbers, names the features."""
     table = _headed_table(path, job)
     cells = [cell for row in table.head(20).rows() for cell in row[1:] if cell and is_number(cell)]
-    # 1,234 alone may be either. Where no number lacks a comma, they are not thousands.
+    # 1,234 is ambiguous. If every number has a comma, it is taken as a decimal comma.
     comma = has_decimal_comma(cells, default=all("," in cell for cell in cells))
     numbers = {column.name: to_numbers(column, comma) for column in table}
-    words = {column.name: _words(column, numbers[column.name]) for column in table}
+    words = {column.name: _non_numbers(column, numbers[column.name]) for column in table}
     texts = [name for name in numbers if np.isfinite(numbers[name]).sum() <= len(words[name])]
     first = table.columns[0]
     key: str | None = first
@@ -128,6 +128,6 @@ def _headed_table(path: str | Path, job: Job | None) -> pl.DataFrame:
     return table
 
 
-def _words(column: pl.Series, numbers: Floats) -> list[str]:
+def _non_numbers(column: pl.Series, numbers: Floats) -> list[str]:
     """The cells that are neither numbers nor a way to say that one is missing."""
     return [cell for cell in column.filter(np.isnan(numbers)).drop_nulls() if not is_unknown(cell)]

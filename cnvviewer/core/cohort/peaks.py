@@ -1,7 +1,8 @@
 """From a score along the genome and its permutations to regions, with the FDR controlled.
 
-The unit of discovery is a chromosome in one direction, scored by its highest peak. Counting
-pieces instead would let one broad true change pay for any number of small false ones.
+The unit of discovery is a chromosome in one direction, scored by its highest peak. If every
+piece counted, one broad true change would add so many discoveries that many small false ones would
+pass within the false discovery rate.
 """
 
 from collections.abc import Iterator
@@ -13,7 +14,7 @@ from cnvviewer.core.cohort.frequency import Frequencies
 from cnvviewer.core.model.arrays import Flags, Floats, Ints
 from cnvviewer.core.model.errors import SettingError
 
-# A region goes on through a dip that keeps this share of the significant score.
+# A region is not split where the score stays above this share of the significance threshold.
 _DIP = 0.75
 _LONGEST_GAP = 5_000_000
 
@@ -76,13 +77,13 @@ def significant_peaks(
 
 
 def _q_values(levels: Floats, observed: Floats, null: Floats) -> Floats:
-    """The chromosomes that reach each level by chance, as a share of those that do reach it."""
-    by_chance = (_reaching(null.ravel(), levels) + 1) / (len(null) + 1)
+    """Permutation FDR at each score: expected over observed chromosomes that reach it."""
+    by_chance = (_count_at_least(null.ravel(), levels) + 1) / (len(null) + 1)
     # Gains and losses each get half of the error rate.
-    return np.minimum.accumulate(np.minimum(2 * by_chance / _reaching(observed, levels), 1))
+    return np.minimum.accumulate(np.minimum(2 * by_chance / _count_at_least(observed, levels), 1))
 
 
-def _reaching(scores: Floats, levels: Floats) -> Ints:
+def _count_at_least(scores: Floats, levels: Floats) -> Ints:
     return len(scores) - np.searchsorted(np.sort(scores), levels)
 
 

@@ -70,7 +70,7 @@ def nested_accuracy(values: Floats, second: Flags, bootstrap: Bootstrap, job: Jo
     """
     if min(second.sum(), (~second).sum()) <= SMALLEST_CLASS:
         return None
-    # Dealing each class out in turn keeps the classes' shares equal between folds.
+    # Stratified folds: each has the same shares of the two classes.
     shuffled = np.random.default_rng(bootstrap.seed).permutation(len(second))
     dealt = shuffled[np.argsort(second[shuffled], kind="stable")]
     held_out = [dealt[fold::OUTER_FOLDS] for fold in range(min(OUTER_FOLDS, len(dealt)))]

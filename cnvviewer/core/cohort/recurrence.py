@@ -1,7 +1,7 @@
 """Regions that are gained or lost in more samples than chance allows.
 
-A permutation joins the measured genome into a ring and turns each sample's ring by a random
-amount. That keeps the number, lengths and spacing of the sample's calls and forgets their places.
+The null distribution comes from cyclic shifts: the measured genome is joined into a ring, and each
+sample's calls are rotated by a random offset. That keeps their number, lengths and spacing.
 """
 
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import polars as pl
 
-from cnvviewer.core.cohort.background import stands_out
+from cnvviewer.core.cohort.background import exceeds_background
 from cnvviewer.core.cohort.cohort import Cohort
 from cnvviewer.core.cohort.frequency import CHANGES, Events, Frequencies, frequencies
 from cnvviewer.core.cohort.peaks import PermutationTest, significant_peaks
@@ -17,9 +17,11 @@ from cnvviewer.core.cohort.regions import region_table
 from cnvviewer.core.model.arrays import Floats, Ints
 from cnvviewer.core.model.job import Job
 
-# A large cohort makes the slightest unevenness significant, so this much is asked for as well.
+# In a large cohort tiny effects are significant, so a region also needs this many times the
+# genome-wide mean frequency.
 LEAST_ENRICHMENT = 1.5
-# With this many steps and two spare bits, a turn is an unsigned 32-bit sum, which sorts quickly.
+# Positions on the ring are scaled to 30 bits and shifted left by 2, so that a rotation is a uint32
+# addition that wraps around by itself. 32-bit integers also sort quickly.
 _RING = 1 << 30
 
 
@@ -36,9 +38,9 @@ def recurrent_regions(
             return []
         counts = events.counts()
         average = np.average(counts, weights=pieces.end - pieces.start)
-        high = stands_out(pieces, events, len(cohort.samples), test.fdr / len(CHANGES))
+        high = exceeds_background(pieces, events, len(cohort.samples), test.fdr / len(CHANGES))
         high &= counts >= LEAST_ENRICHMENT * average
-        null = _turned_maxima(pieces, events, test, job)
+        null = _null_maxima(pieces, events, test, job)
         return [
             (peak, CHANGES[direction], counts[peak.piece], counts[peak.piece] / len(cohort.samples))
             for peak in significant_peaks(pieces, counts.astype(float), null, test.fdr, high)
@@ -49,7 +51,8 @@ def recurrent_regions(
     return region_table(cohort, rows, {"samples": pl.Int64, "frequency": pl.Float64})
 
 
-def _turned_maxima(pieces: Frequencies, events: Events, test: PermutationTest, job: Job) -> Floats:
+def _null_maxima(pieces: Frequencies, events: Events, test: PermutationTest, job: Job) -> Floats:
+    """The highest count on each chromosome (columns) after each cyclic shift (rows)."""
     bases = np.r_[0, np.cumsum(pieces.end - pieces.start)]
     steps = (bases / bases[-1] * (_RING - len(bases))).astype(np.int64) + np.arange(len(bases))
     ring = (steps << 2).astype(np.uint32)
@@ -59,15 +62,16 @@ def _turned_maxima(pieces: Frequencies, events: Events, test: PermutationTest, j
     for done, row in enumerate(maxima):
         if done % 50 == 0:
             job.report(done / test.permutations, "Testing for recurrence")
-        turn = np.repeat(random.integers(_RING, size=len(calls), dtype=np.uint32) << 2, calls)
-        row[:] = _deepest(start + turn, end + turn, borders)
+        shift = np.repeat(random.integers(_RING, size=len(calls), dtype=np.uint32) << 2, calls)
+        row[:] = _max_overlap(start + shift, end + shift, borders)
     return maxima
 
 
-def _deepest(start: np.ndarray, end: np.ndarray, borders: np.ndarray) -> Ints:
-    """The most arcs that overlap at one place, from each border to the next.
+def _max_overlap(start: np.ndarray, end: np.ndarray, borders: np.ndarray) -> Ints:
+    """The greatest number of overlapping calls on each chromosome, by a sweep line.
 
-    Places are multiples of 4. The low bits take the step in depth plus one, so ends sort first.
+    Positions are multiples of 4. Their two low bits hold the change in depth plus one (0 for an
+    end, 1 for a chromosome's border, 2 for a start), so that ends sort first.
     """
     marks = np.sort(np.concatenate([end, borders | 1, start | 2]))
     depth = np.cumsum((marks & 3).astype(np.int32) - 1, dtype=np.int32)

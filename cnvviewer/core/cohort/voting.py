@@ -52,40 +52,45 @@ def leave_one_out(values: Floats, second: Flags, rows: Ints, most: int) -> Float
 
     Leaving x out of a class of n with mean m and sum of squares Q gives the mean m − d/(n − 1)
     and the sum Q − d²·n/(n − 1), where d = x − m. So a fold is one pass over the features.
-    Any `most` features bound the weakest voter from below, so only those that reach the weakest
-    of the previous fold's voters need sorting.
+    The smallest |weight| among the previous fold's voters is a lower bound for this fold's top
+    `most`, so only the features that reach it need sorting.
     """
     size, mean, squares = _class_moments(values, second, rows)
     deviation = np.sqrt(squares / (size.reshape(2, 1) - 1))
     features = values.shape[1]
-    weight, rivals = np.empty(features), np.empty(features, np.int64)
+    weight, candidates = np.empty(features), np.empty(features, np.int64)
     voters = np.argsort(
         -np.abs(mean[1] - mean[0]) / np.maximum(deviation[0] + deviation[1], LEAST_SPREAD)
     )[:most]
-    right = np.zeros(most)
+    correct = np.zeros(most)
     for row in rows:
         own = int(second[row])
         x, n = values[row], size[own]
         own_mean, own_squares = mean[own], squares[own]
         other_mean, other_deviation = mean[1 - own], deviation[1 - own]
-        pull, loss, scale = 1 / (n - 1), n / (n - 1), 1 / (n - 2)
+        mean_factor, squares_factor, scale = 1 / (n - 1), n / (n - 1), 1 / (n - 2)
         for j in range(features):
             d = x[j] - own_mean[j]
-            spread = np.sqrt(max(own_squares[j] - d * d * loss, 0.0) * scale) + other_deviation[j]
-            weight[j] = (own_mean[j] - d * pull - other_mean[j]) / max(spread, LEAST_SPREAD)
+            spread = (
+                np.sqrt(max(own_squares[j] - d * d * squares_factor, 0.0) * scale)
+                + other_deviation[j]
+            )
+            weight[j] = (own_mean[j] - d * mean_factor - other_mean[j]) / max(spread, LEAST_SPREAD)
         bound = np.abs(weight[voters]).min()
         count = 0
         for j in range(features):
             if abs(weight[j]) >= bound:
-                rivals[count] = j
+                candidates[count] = j
                 count += 1
-        voters = rivals[np.argsort(-np.abs(weight[rivals[:count]]), kind="mergesort")[:most]]
+        voters = candidates[
+            np.argsort(-np.abs(weight[candidates[:count]]), kind="mergesort")[:most]
+        ]
         total = 0.0
         for p, j in enumerate(voters):
-            midpoint = (own_mean[j] - (x[j] - own_mean[j]) * pull + other_mean[j]) / 2
+            midpoint = (own_mean[j] - (x[j] - own_mean[j]) * mean_factor + other_mean[j]) / 2
             total += weight[j] * (x[j] - midpoint)
-            right[p] += total >= LEAST_VOTE
-    return right / len(rows)
+            correct[p] += total >= LEAST_VOTE
+    return correct / len(rows)
 
 
 @kernel

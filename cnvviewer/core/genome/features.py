@@ -35,7 +35,7 @@ class Spans:
         """The rows that overlap start..end."""
         # Searching integers for a float would convert the whole array.
         start, end = int(np.floor(start)), int(np.ceil(end))
-        low, high = self._reach.searchsorted(start, "right"), self.start.searchsorted(end)
+        low, high = self._max_end.searchsorted(start, "right"), self.start.searchsorted(end)
         return low + np.flatnonzero(self.end[low:high] > start)
 
     def count(self, start: Ints, end: Ints) -> Ints:
@@ -54,11 +54,12 @@ class Spans:
         """The same bases, with overlapping and touching intervals made one."""
         if not len(self):
             return self
-        first = np.flatnonzero(np.append(True, self.start[1:] > self._reach[:-1]))
+        first = np.flatnonzero(np.append(True, self.start[1:] > self._max_end[:-1]))
         return Spans.plain(self.start[first], np.maximum.reduceat(self.end, first))
 
     @cached_property
-    def _reach(self) -> Ints:
+    def _max_end(self) -> Ints:
+        """The running maximum of the ends: sorted even where intervals nest, so searchable."""
         return np.maximum.accumulate(self.end)
 
     @cached_property

@@ -1,7 +1,7 @@
 """The sexes of sample and reference, and the levels of X and Y that follow from them.
 
 A shift of X alone proves nothing: a male against a female reference and 45,X look the same.
-X is excused only when Y, or a sex that the user stated, agrees.
+So a shift of X is put down to sex, and not called, only when Y or a stated sex agrees.
 """
 
 from dataclasses import dataclass
@@ -21,13 +21,13 @@ FEMALE, MALE = "female", "male"
 _CHROMOSOME_END = 1 << 39
 _FEWEST_PROBES = 3
 # Arrays compress ratios, so one X against two measures anywhere in this range, not just at 1.
-_ONE_X = (0.3, 1.25)
-# Y against no Y is a ratio over background: at least this far from 0.
-_Y_AGAINST_NONE = 0.5
+_ONE_X_SHIFT = (0.3, 1.25)
+# If only one of sample and reference has a Y, its log2 ratio is at least this far from 0.
+_Y_MISMATCH_SHIFT = 0.5
 _ABSENT_Y = -2.0
 _POOLED_READS = 100  # A median of fewer reads is too coarse.
 
-_levels: WeakKeyDictionary[Profile, dict[tuple, "_Levels"]] = WeakKeyDictionary()
+_level_cache: WeakKeyDictionary[Profile, dict[tuple, "_Levels"]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,10 @@ def judge_sexes(profile: Profile, facts: SampleFacts, mu: float, use_counts: boo
         # With nothing but X and Y, μ is their own level and no shift can be measured.
         return Sexes(facts.sex, facts.reference_sex, 0.0, 0.0, False, "")
     x, y = (chromosome.level - mu if chromosome else None for chromosome in (levels.x, levels.y))
-    x_side, y_side = _side(levels.x, mu, _ONE_X[0]), _side(levels.y, mu, _Y_AGAINST_NONE)
+    x_side, y_side = (
+        _direction(levels.x, mu, _ONE_X_SHIFT[0]),
+        _direction(levels.y, mu, _Y_MISMATCH_SHIFT),
+    )
     controlled = facts.reference_sex or profile.source.options.get("reference")
     counted = profile.counts is not None and not controlled
     if counted and (sample := facts.sex or _sex_by_reads(x, x_side, y)):
@@ -107,7 +110,7 @@ def judge_sexes(profile: Profile, facts: SampleFacts, mu: float, use_counts: boo
     return Sexes(sample, reference, x_shift, y_shift, y_absent, message)
 
 
-def _side(chromosome: _Chromosome | None, mu: float, least: float) -> int:
+def _direction(chromosome: _Chromosome | None, mu: float, least: float) -> int:
     """1 or -1 if the chromosome is clearly above or below μ, else 0."""
     if not chromosome or abs(chromosome.level - mu) < max(least, 3 * chromosome.error):
         return 0
@@ -133,14 +136,14 @@ def _sex_by_reads(x: float | None, x_side: int, y: float | None) -> str | None:
         return None
     if y < _ABSENT_Y:
         return FEMALE if x_side == 0 else None
-    return MALE if x_side < 0 and y < -_ONE_X[0] else None
+    return MALE if x_side < 0 and y < -_ONE_X_SHIFT[0] else None
 
 
 def _expected_x(sample: str | None, reference: str | None, x: float | None) -> float:
     if sample is None or reference is None or sample == reference:
         return 0.0
     direction = 1.0 if sample == FEMALE else -1.0
-    return x if x is not None and _ONE_X[0] <= direction * x <= _ONE_X[1] else direction
+    return x if x is not None and _ONE_X_SHIFT[0] <= direction * x <= _ONE_X_SHIFT[1] else direction
 
 
 def _expected_y(sample: str | None, reference: str | None, y: float | None) -> tuple[float, bool]:
@@ -151,7 +154,7 @@ def _expected_y(sample: str | None, reference: str | None, y: float | None) -> t
         # A reference without Y gives no scale for a whole Y: only changes within it show.
         return (y if reference == FEMALE else 0.0), False
     if sample == FEMALE:
-        if y < (-_Y_AGAINST_NONE if reference == MALE else _Y_AGAINST_NONE):
+        if y < (-_Y_MISMATCH_SHIFT if reference == MALE else _Y_MISMATCH_SHIFT):
             return y, True
         return (_ABSENT_Y if reference == MALE else 0.0), False
     return 0.0, False
@@ -185,7 +188,7 @@ def _explain(
 
 def _measured(profile: Profile, facts: SampleFacts, use_counts: bool) -> _Levels:
     build = build_of(profile, facts)
-    known = _levels.setdefault(profile, {})
+    known = _level_cache.setdefault(profile, {})
     pooled = use_counts and profile.counts is not None
     if (build, pooled) not in known:
         # A thinned sample gives the median closely enough, in constant time.
@@ -202,9 +205,9 @@ def _measured(profile: Profile, facts: SampleFacts, use_counts: bool) -> _Levels
 
 
 def _measure(
-    profile: Profile, bare: str, build: str | None, two: float, pooled: bool
+    profile: Profile, bare: str, build: str | None, diploid_level: float, pooled: bool
 ) -> _Chromosome | None:
-    """`two` is the level of two copies."""
+    """The level of X or Y. `diploid_level` is the log2 ratio of two copies."""
     index = profile.index_of(bare)
     if index is None or x_is_ten(profile.chromosomes):
         return None
@@ -213,8 +216,9 @@ def _measure(
     if build in BUILDS:
         par = BUILDS[build].par_x if bare == "X" else BUILDS[build].par_y
     else:
-        # With no build, the probes decide: of the known layouts, or none, the one that fits best.
-        gain = np.abs(values - np.median(values)) - np.abs(values - two)
+        # With no build, try each build's pseudo-autosomal regions, and none. Take those whose
+        # probes lie nearest the diploid level, compared with the chromosome's median.
+        gain = np.abs(values - np.median(values)) - np.abs(values - diploid_level)
         layouts = [(), *(known.par_x if bare == "X" else known.par_y for known in BUILDS.values())]
         par = max(layouts, key=lambda layout: gain[_inside(start, layout)].sum())
     single = probes.start + np.flatnonzero(~_inside(start, par))

@@ -1,1 +1,1 @@
-"""Probes, regions, edits and settings, and the few helpers that every room uses."""
+"""Probes, regions, edits and settings, and the few helpers that every other package uses."""

@@ -1,4 +1,4 @@
-"""From rows in any order and state to probes: unusable ones skipped, the rest sorted."""
+"""Turn raw rows into probes: skip and count the unusable ones, and sort the rest."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,7 @@ from cnvviewer.core.model.errors import InputError
 # Programs write such log2 ratios as -20, -1022 or 999 for "no data"; no measurement gets there.
 _MEASURABLE = (-15.0, 99.0)
 # Measurements this low scatter widely, so one value repeated there is a code, such as -9.99.
-_CODES_BELOW = -9.0
+_MISSING_CODES_BELOW = -9.0
 _TIE_BREAKS = ("log2ratio", "weight", "baf", "baf_normal", "counts")
 
 
@@ -33,7 +33,7 @@ class Places:
 
 
 def extents(start: Floats, end: Floats | None, first_base: int = 1) -> tuple[Ints, Ints]:
-    """Written positions as our start and end; the start is -1 where there is no position."""
+    """A file's positions as 0-based start and excluded end. The start is -1 if unknown."""
     known = (start >= 0) & (start < 2.0**POSITION_BITS - 1)
     if end is not None:
         # Clones on the reverse strand may be written end first.
@@ -53,7 +53,7 @@ def rows_from_arrays(
     columns = {
         key: _floats(key, column, size) for key, column in given.items() if column is not None
     }
-    spellings, codes = _coded(chrom, size)
+    spellings, codes = _factorise(chrom, size)
     chromosomes, index = unify(spellings)
     start, stop = extents(columns.pop("pos"), columns.pop("end", None))
     places = Places(chromosomes, np.array(index, np.int32)[codes], start, stop)
@@ -77,11 +77,11 @@ def sorted_probes(places: Places, columns: dict[str, Floats], usable: Flags) -> 
     return {
         "chromosomes": tuple(places.chromosomes[index] for index in present.tolist()),
         "offsets": np.append(bounds[present], bounds[-1]).astype(np.int64),
-        **{label: _kernel_ready(column) for label, column in arrays.items()},
+        **{label: _contiguous(column) for label, column in arrays.items()},
     }
 
 
-def _kernel_ready(column: NDArray) -> NDArray:
+def _contiguous(column: NDArray) -> NDArray:
     return np.require(column, requirements=["C_CONTIGUOUS", "WRITEABLE", "ALIGNED"])
 
 
@@ -96,7 +96,7 @@ def _floats(label: str, column: ArrayLike, size: int) -> Floats:
     return floats
 
 
-def _coded(chrom: ArrayLike, size: int) -> tuple[list[str], Ints]:
+def _factorise(chrom: ArrayLike, size: int) -> tuple[list[str], Ints]:
     if isinstance(chrom, np.ma.MaskedArray):
         chrom = np.ma.filled(chrom.astype(str), "")
     names = np.asarray(chrom)
@@ -131,9 +131,9 @@ def usable_rows(places: Places, columns: Mapping[str, Floats]) -> tuple[Flags, C
 
 
 def placeholders(values: Floats) -> Flags:
-    """Values beyond measurement, unless the sample as a whole is on some wider scale."""
+    """Flag missing-value codes, such as -1022. Flags none if the sample is not on a log2 scale."""
     beyond = (values <= _MEASURABLE[0]) | (values >= _MEASURABLE[1])
-    low, counts = np.unique(values[(values <= _CODES_BELOW) & ~beyond], return_counts=True)
+    low, counts = np.unique(values[(values <= _MISSING_CODES_BELOW) & ~beyond], return_counts=True)
     if counts.max(initial=0) > max(2, counts.sum() / 2):
         beyond |= values == low[counts.argmax()]
     if beyond.any():

@@ -25,7 +25,22 @@ _UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _ROMAN = {"X" * (number // 10) + _UNITS[number % 10]: number for number in range(1, 40)}
 # Illumina and PLINK list the pseudo-autosomal probes apart, at their positions on X.
 _PSEUDO_AUTOSOMAL = ("XY", "PAR1", "PAR2")
-_NOWHERE = {"", "0", "NA", "N/A", "#N/A", "NAN", "NULL", "NONE", "-", "--", "---", ".", "?", "-1"}
+_MISSING_NAMES = {
+    "",
+    "0",
+    "NA",
+    "N/A",
+    "#N/A",
+    "NAN",
+    "NULL",
+    "NONE",
+    "-",
+    "--",
+    "---",
+    ".",
+    "?",
+    "-1",
+}
 
 
 @lru_cache(maxsize=1 << 16)
@@ -124,7 +139,7 @@ def _is_number(bare: str) -> bool:
 
 
 def _renumber(bare: str, numbering: str) -> str:
-    if bare.upper() in _NOWHERE:
+    if bare.upper() in _MISSING_NAMES:
         return ""
     if numbering != "autosomes" and _is_number(bare) and int(bare) > 22:
         return NUMBERINGS[numbering].get(bare, "")

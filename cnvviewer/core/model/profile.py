@@ -122,7 +122,7 @@ class Profile:
         return None if index is None else self.chromosomes[index]
 
     def on_autosomes(self, chromosomes: Ints) -> Flags:
-        """Which of these chromosome indices speak for the genome: the autosomes, or else all."""
+        """Which of these chromosome indices are autosomes; all of them if none is."""
         is_autosome = np.array(autosomal(self.chromosomes))[chromosomes]
         return is_autosome | ~is_autosome.any()
 

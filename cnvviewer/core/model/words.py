@@ -11,7 +11,7 @@ def listing(names: Iterable[str], most: int = 10) -> str:
 
 
 def cell_listing(cells: Iterable[str]) -> str:
-    """Of text from a file, which may be empty or of any length."""
+    """`listing` for cells of a file: long ones are cut, and empty ones read “(unnamed)”."""
     return listing((cell[:40] or "(unnamed)" for cell in cells), 12)
 
 
@@ -35,7 +35,7 @@ def without_flags(note: str) -> str:
 
 
 def numbered(name: str, taken: Container[str], fold: Callable[[str], str] = str) -> str:
-    """The first of NAME_2, NAME_3 and so on that is free once folded."""
+    """The first of NAME_2, NAME_3 and so on whose `fold` is not in `taken`."""
     return next(new for number in count(2) if fold(new := f"{name}_{number}") not in taken)
 
 

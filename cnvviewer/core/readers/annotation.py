@@ -20,7 +20,7 @@ _GFF_GENE = (
     r"(?m)^[^#\t\n][^\t\n]*\t[^\t\n]*\t(?:\w*gene|transcript|mRNA|exon)\t\d+\t\d+(?:\t[^\t\n]*){4}"
 )
 _BAND_COLUMNS = ("#?chr(om(osome)?)?", ".*start", ".*(end|stop)", "name|.*band", ".*stain")
-# Rows of one name are exons or transcripts of one gene, unless no intron could be that long.
+# Rows that share a name are merged into one gene, unless they lie further apart than this.
 _LONGEST_INTRON = 2_000_000
 
 

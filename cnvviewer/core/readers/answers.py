@@ -38,7 +38,7 @@ def remembered_options(path: Path) -> dict[str, Any] | None:
 
 
 def _answer_file(path: Path) -> Path:
-    """Files are alike in their columns (but for samples' names), values and array design."""
+    """Files share an answer if their columns (samples apart), value range and probes agree."""
     plan = make_plan(open_table(path), ReadOptions())
     samples = plan.values if plan.has_places or "probe" in plan.roles else {}
     columns = [key(name) for n, name in enumerate(plan.names) if n not in samples]

@@ -17,7 +17,7 @@ from cnvviewer.core.readers.table import Table
 from cnvviewer.core.readers.vocabulary import key, role_of, sample_beside
 
 LOCUS = r"^\s*([\w.]+):(\d[\d,]*)(?:\s*(?:-|\.\.)\s*(\d[\d,]*))?\s*$"
-_MARKED_NUMBER = re.compile(r"[-+]?\d*[.,]\d+\D{0,5}")
+_NUMBER_WITH_SUFFIX = re.compile(r"[-+]?\d*[.,]\d+\D{0,5}")
 
 
 @dataclass
@@ -129,7 +129,7 @@ def _take_first_as_sample(plan: Plan) -> None:
 
 
 def _holds_no_loci(plan: Plan, column: int) -> bool:
-    """Controls have none and may fill the first rows, so they are no evidence."""
+    """True if no first row has a locus. Control probes never have one, so they are ignored."""
     rows = [row for row in plan.table.head if len(row) > column]
     for number, test, _ in plan.skip_rules():
         rows = [row for row in rows if len(row) > number]
@@ -156,7 +156,7 @@ def _holds_measurements(table: Table, column: int) -> bool:
 
 
 def _locus_column(table: Table) -> int | None:
-    """A column of the likes of chr1:100-160, in which controls may go by other names."""
+    """The first column of loci such as chr1:100-160. A quarter is enough: controls have none."""
     for column in range(min(len(table.names), 100)):
         cells = table.cells(column)
         if 4 * sum(":" in cell and bool(re.match(LOCUS, cell)) for cell in cells) > len(cells):
@@ -232,8 +232,8 @@ def _may_be_sample(table: Table, column: int, name: str) -> bool:
         return found[0] == "sample" and _holds_measurements(table, column)
     if vocabulary.is_annotation(name):
         return False
-    # Numbers with a mark after them are refused later; to pass over the sample would hide that.
-    return table.is_numeric(column) or all(map(_MARKED_NUMBER.fullmatch, table.cells(column)))
+    # A column of cells like `0.31*` counts too, so that it gets an error instead of being dropped.
+    return table.is_numeric(column) or all(map(_NUMBER_WITH_SUFFIX.fullmatch, table.cells(column)))
 
 
 def _choose_values(plan: Plan, names: Sequence[str], options: ReadOptions) -> None:

@@ -20,7 +20,7 @@ _WAVELENGTH = re.compile(r"(?<!\d)(?:532|635)(?!\d)")
 
 @dataclass
 class _File:
-    """What matching needs to know of a file, so that a thousand heads are not kept."""
+    """A summary of a file for matching, much smaller than the file's first rows."""
 
     path: Path
     kind: str = "probes"
@@ -32,7 +32,7 @@ class _File:
 
 def file_kind(path: str | Path) -> str:
     """`probes`, `intervals`, `probe_map` or `baf`. An unreadable file counts as `probes`."""
-    return _survey(Path(path)).kind
+    return _summarise(Path(path)).kind
 
 
 def group_files(
@@ -55,7 +55,7 @@ def _grouped(paths: Iterable[str | Path], given: dict[str, Any]) -> list[tuple[P
     unique = [path for path in unique if str(path.absolute()) not in named] or unique
     if len(unique) == 1:
         return [(unique[0], given)]
-    files = [_survey(path) for path in unique]
+    files = [_summarise(path) for path in unique]
     found: dict[Path, dict[str, Path]] = {file.path: {} for file in files}
     maps = [file for file in files if file.kind == "probe_map"]
     for file in files:
@@ -73,7 +73,7 @@ def _grouped(paths: Iterable[str | Path], given: dict[str, Any]) -> list[tuple[P
     ]
 
 
-def _survey(path: Path) -> _File:
+def _summarise(path: Path) -> _File:
     try:
         plan = make_plan(open_table(path), ReadOptions())
     except InputError:
@@ -106,12 +106,14 @@ def _kind(plan: Plan) -> str:
     return "intervals" if "end" in plan.roles and not plan.values else "probes"
 
 
-def _likeness(one: Path, other: Path) -> float:
+def _name_similarity(one: Path, other: Path) -> float:
     return SequenceMatcher(None, str(one), str(other), autojunk=False).ratio()
 
 
 def _best_map(file: _File, maps: list[_File]) -> _File:
-    return max(maps, key=lambda m: (len(m.probes & file.probes), _likeness(m.path, file.path)))
+    return max(
+        maps, key=lambda m: (len(m.probes & file.probes), _name_similarity(m.path, file.path))
+    )
 
 
 def _match_bafs(files: list[_File], found: dict[Path, dict[str, Path]]) -> None:
@@ -122,7 +124,7 @@ def _match_bafs(files: list[_File], found: dict[Path, dict[str, Path]]) -> None:
         if not fitting and len(free) == 1 and max(len(free[0].samples), len(baf.samples)) == 1:
             fitting = free
         if fitting:
-            nearest = max(fitting, key=lambda file: _likeness(file.path, baf.path))
+            nearest = max(fitting, key=lambda file: _name_similarity(file.path, baf.path))
             found[nearest.path]["baf_file"] = baf.path
 
 

@@ -20,7 +20,8 @@ _LEAST_MAPPABILITY = 0.5
 _LEAST_CONTROL = 0.1  # Of the control's usual depth.
 _GC_STEPS, _GC_ROUNDS, _GC_WINDOW = 50, 6, 50
 _CONTROL_WINDOWS = (0, 1, 4, 13, 40, 121, 364, 1093)  # Bins on each side.
-_PLAIN = 3.5  # A feature of the control that is this many σ clear is kept, however rare its kind.
+# A deviation of the control beyond this z-score is kept even if its scale is mostly noise.
+_SIGNIFICANT_Z = 3.5
 
 
 @dataclass(frozen=True)
@@ -36,24 +37,24 @@ def corrected(raw: Profile, given: Corrections, keep_empty: bool = True) -> Prof
     """The usable bins of a profile of counts, with their log ratios."""
     assert raw.counts is not None
     bins = _Selection(raw)
-    shape = np.ones(len(raw)) if given.mappability is None else given.mappability
-    bins.skip("with poor mappability", ~(shape >= _LEAST_MAPPABILITY))
+    exposure = np.ones(len(raw)) if given.mappability is None else given.mappability
+    bins.skip("with poor mappability", ~(exposure >= _LEAST_MAPPABILITY))
     if given.gc is not None:
         bins.skip("without a GC content", ~(given.gc > 0))
     if given.control is not None:
         bins.skip("missing from the control", ~(given.control >= 0))
-        gaps = unreadable(given.control[bins.kept], shape[bins.kept], bins.chromosome)
+        gaps = unreadable(given.control[bins.kept], exposure[bins.kept], bins.chromosome)
         bins.skip_kept("without reads in the control", gaps)
     if given.mappability is None:
         control = None if given.control is None else given.control[bins.kept]
-        gaps = unreadable(raw.counts[bins.kept], shape[bins.kept], bins.chromosome, control)
+        gaps = unreadable(raw.counts[bins.kept], exposure[bins.kept], bins.chromosome, control)
         bins.skip_kept("without reads", gaps)
     if not keep_empty:
         bins.skip("without reads", raw.counts == 0)
     expected = np.zeros(len(raw))
-    expected[bins.kept] = _expected(raw.counts, shape, given.gc, bins)
+    expected[bins.kept] = _expected(raw.counts, exposure, given.gc, bins)
     if given.control is not None:
-        usual = _expected(given.control, shape, given.gc, bins)
+        usual = _expected(given.control, exposure, given.gc, bins)
         level = _control_level(given.control[bins.kept], usual, raw.counts, expected, bins)
         expected[bins.kept] *= level
         bins.skip_kept("with few reads in the control", level < _LEAST_CONTROL)
@@ -86,7 +87,7 @@ class _Selection:
             )
 
     def sums(self, values: Floats, reach: int) -> Floats:
-        """Over `reach` bins on each side of each bin, within its chromosome."""
+        """Moving sums over `reach` bins on each side of each bin, within its chromosome."""
         sums = np.empty(len(values))
         for first, stop in pairwise(np.unique(self.kept.searchsorted(self._profile.offsets))):
             total, near = np.cumsum(values[first:stop]), min(reach, stop - first)
@@ -111,32 +112,35 @@ class _Selection:
         )
 
 
-def _capped(counts: Floats, expected: Floats) -> Floats:
-    """Piles of mismapped reads must not sway a fit."""
+def _winsorised(counts: Floats, expected: Floats) -> Floats:
+    """Winsorise the counts, so that pile-ups of mismapped reads do not sway a fit."""
     return np.minimum(counts, 3 * expected + 4 * np.sqrt(expected) + 2)
 
 
-def _depth(counts: Floats, shape: Floats) -> float:
-    rough = np.median((counts / shape)[counts > 0])
-    return float(_capped(counts, rough * shape).sum() / shape.sum())
+def _depth(counts: Floats, exposure: Floats) -> float:
+    """A robust mean of the reads per unit of exposure (a bin's relative expected count)."""
+    rough = np.median((counts / exposure)[counts > 0])
+    return float(_winsorised(counts, rough * exposure).sum() / exposure.sum())
 
 
-def _expected(counts: Floats, shape: Floats, gc: Floats | None, bins: _Selection) -> Floats:
-    counts, shape = counts[bins.kept], shape[bins.kept]
+def _expected(counts: Floats, exposure: Floats, gc: Floats | None, bins: _Selection) -> Floats:
+    counts, exposure = counts[bins.kept], exposure[bins.kept]
     if gc is not None:
-        shape = shape * _gc_bias(counts, shape * _depth(counts, shape), gc[bins.kept], bins)
-    return shape * _depth(counts, shape)
+        exposure = exposure * _gc_bias(
+            counts, exposure * _depth(counts, exposure), gc[bins.kept], bins
+        )
+    return exposure * _depth(counts, exposure)
 
 
 def _gc_bias(counts: Floats, expected: Floats, gc: Floats, bins: _Selection) -> Floats:
-    """A smooth curve of reads on GC, fitted in turn with each neighbourhood's own level.
+    """GC bias by backfitting: a polynomial of log depth on GC, alternating with local depth.
 
     GC content runs in long stretches, so a plain fit would take part of a gain for bias.
     """
     low, high = np.quantile(gc, (0.001, 0.999))
     bias, gc = np.ones(len(gc)), (gc.clip(low, high) - low) / max(high - low, 1e-12)
     step: Ints = (gc * (_GC_STEPS - 1)).round().astype(np.int64)
-    size, near = np.bincount(step), bins.sums(counts := _capped(counts, expected), _GC_WINDOW)
+    size, near = np.bincount(step), bins.sums(counts := _winsorised(counts, expected), _GC_WINDOW)
     reads = np.bincount(step, counts)
     used = reads > 0
     degree = min(5, used.sum() // 3, len(gc) // 20)
@@ -152,13 +156,14 @@ def _gc_bias(counts: Floats, expected: Floats, gc: Floats, bins: _Selection) -> 
 def _control_level(
     control: Floats, usual: Floats, counts: Floats, expected: Floats, bins: _Selection
 ) -> Floats:
-    """The control's reads over its usual reads, without the part that is only its own noise.
+    """The control's observed over expected reads, denoised by multiscale shrinkage.
 
-    Each window's departure from the next wider one is kept by its reliability: the share of the
-    variance at that width which noise does not explain. A deep control is thus used bin by bin.
+    The difference between each window's ratio and that of the next wider window is multiplied by
+    the share of its variance that counting noise does not explain (a Wiener filter). So a deeply
+    sequenced control is used bin by bin, and a shallow one is smoothed.
     """
     ratio = control / usual
-    dispersion = _own_dispersion(ratio, usual, counts[bins.kept] / expected[bins.kept])
+    dispersion = _control_dispersion(ratio, usual, counts[bins.kept] / expected[bins.kept])
     wide_total = bins.sums(usual, len(usual))
     wide = bins.sums(control, len(usual)) / wide_total
     level = wide.copy()
@@ -167,15 +172,15 @@ def _control_level(
         narrow = bins.sums(control, reach) / total
         noise = dispersion * wide * (1 / total - 1 / wide_total)
         chi2 = (narrow - wide) ** 2 / np.maximum(noise, 1e-12)
-        ordinary = np.minimum(chi2, max(_PLAIN**2, np.quantile(chi2, 0.99))).mean()
-        noise_share = np.minimum(1 / max(ordinary, 1), _PLAIN**2 / np.maximum(chi2, 1e-12))
+        mean_chi2 = np.minimum(chi2, max(_SIGNIFICANT_Z**2, np.quantile(chi2, 0.99))).mean()
+        noise_share = np.minimum(1 / max(mean_chi2, 1), _SIGNIFICANT_Z**2 / np.maximum(chi2, 1e-12))
         level += (1 - noise_share) * (narrow - wide)
         wide, wide_total = narrow, total
     return level
 
 
-def _own_dispersion(ratio: Floats, usual: Floats, sample_ratio: Floats) -> float:
-    """The control's variance from bin to bin that the sample does not share, over Poisson's."""
+def _control_dispersion(ratio: Floats, usual: Floats, sample_ratio: Floats) -> float:
+    """The control's overdispersion: its variance not shared with the sample, over Poisson's."""
     if len(ratio) < 100:
         return 1.0
     steps, sample_steps = np.diff(ratio), np.diff(sample_ratio)

@@ -5,16 +5,19 @@ import numpy as np
 from cnvviewer.core.model.arrays import Flags, Floats, Ints
 from cnvviewer.core.model.reads import dispersion
 
-_CHANCE = 0.01  # Of taking any run in a sample for a gap when it is not one.
+_FAMILYWISE_ERROR = (
+    0.01  # The chance that any run of empty bins in a sample is wrongly taken for a gap.
+)
 _FLANK = 20
-_MOST_DISPERSION = 5.0  # More than this is a difference between bins, not chance within one.
+_MOST_DISPERSION = 5.0  # A higher variance/mean reflects bias between bins, not counting noise.
 
 
 def unreadable(
-    counts: Floats, shape: Floats, chromosome: Ints, control: Floats | None = None
+    counts: Floats, exposure: Floats, chromosome: Ints, control: Floats | None = None
 ) -> Flags:
     """Runs of empty bins too long to be chance, even where one copy of two is lost.
 
+    `exposure` is each bin's relative expected count. The test is Bonferroni-corrected.
     A run in which the `control` has its share of reads is readable, and so a true deletion.
     """
     empty = counts == 0
@@ -22,23 +25,25 @@ def unreadable(
         return empty
     first, run = _runs(empty, chromosome)
     stop, gap = np.append(first[1:], len(counts)), np.zeros(len(counts), np.bool_)
-    limit = np.log(max(len(counts), 1000) / _CHANCE)
+    limit = np.log(max(len(counts), 1000) / _FAMILYWISE_ERROR)
     capped = np.minimum(counts, np.quantile(counts[~empty], 0.99))
-    reads, room = np.r_[0, np.cumsum(capped)], np.r_[0, np.cumsum(shape)]
+    reads, exposed = np.r_[0, np.cumsum(capped)], np.r_[0, np.cumsum(exposure)]
     sides = (np.maximum(first - _FLANK, 0), first), (stop, np.minimum(stop + _FLANK, len(counts)))
-    flank = np.minimum(*((reads[b] - reads[a]) / (room[b] - room[a] + 1e-9) for a, b in sides))
-    for _ in range(3):  # The depth is that of the bins outside the gaps.
-        depth = capped[~gap].sum() / shape[~gap].sum()
-        rarity = _rarity(counts[~gap], shape[~gap] * depth)
-        # Between flanks at full depth, a run is no part of a longer loss.
-        surprise = rarity * flank.clip(depth / 2, depth) * (room[stop] - room[first])
-        gap = empty & (surprise > limit)[run]
-    if rarity * depth / 2 <= limit:
-        gap |= _strays(gap, counts, shape * depth, chromosome)
+    flank = np.minimum(
+        *((reads[b] - reads[a]) / (exposed[b] - exposed[a] + 1e-9) for a, b in sides)
+    )
+    for _ in range(3):  # Estimate the depth outside the gaps and the gaps from it, in turn.
+        depth = capped[~gap].sum() / exposure[~gap].sum()
+        zero_rate = _zero_count_rate(counts[~gap], exposure[~gap] * depth)
+        # −ln P(no read in the run), at the depth of its flanks but at least that of one copy.
+        minus_log_p = zero_rate * flank.clip(depth / 2, depth) * (exposed[stop] - exposed[first])
+        gap = empty & (minus_log_p > limit)[run]
+    if zero_rate * depth / 2 <= limit:
+        gap |= _stray_read_bins(gap, counts, exposure * depth, chromosome)
     if control is not None:
         first, run = _runs(gap, chromosome)
-        share = np.add.reduceat(control, first) / np.add.reduceat(shape, first)
-        gap &= (share < 0.5 * np.mean(control / shape))[run]
+        share = np.add.reduceat(control, first) / np.add.reduceat(exposure, first)
+        gap &= (share < 0.5 * np.mean(control / exposure))[run]
     return gap
 
 
@@ -48,13 +53,13 @@ def _runs(flags: Flags, chromosome: Ints) -> tuple[Ints, Ints]:
     return np.flatnonzero(begins), np.cumsum(begins) - 1
 
 
-def _rarity(counts: Floats, expected: Floats) -> float:
-    """−ln P(no read) for each read expected: 1 for Poisson counts, less if overdispersed."""
+def _zero_count_rate(counts: Floats, expected: Floats) -> float:
+    """−ln P(0 reads) per expected read under a negative binomial; 1 for Poisson counts."""
     excess = min(dispersion(counts, expected), _MOST_DISPERSION) - 1
     return float(np.log1p(excess) / excess) if excess else 1.0
 
 
-def _strays(gap: Flags, counts: Floats, expected: Floats, chromosome: Ints) -> Flags:
+def _stray_read_bins(gap: Flags, counts: Floats, expected: Floats, chromosome: Ints) -> Flags:
     """A few mismapped reads in the midst of a gap do not make their bins readable."""
     first, run = _runs(gap, chromosome)
     reads, beside = np.add.reduceat(counts, first), np.r_[False, gap[first], False]

@@ -93,7 +93,7 @@ def _read(
             f"{table.path}: intervals need columns for chromosome, start and end, "
             f"but the columns are {cell_listing(table.names)}"
         )
-    own, extra = places.OwnColumns(plan), _extra_columns(plan)
+    own, extra = places.CoordinateColumns(plan), _extra_columns(plan)
     parts, labels = [], []
     for batch in table.batches(own.columns + list(extra.values()), job):
         parts.append(own(batch))
@@ -102,10 +102,10 @@ def _read(
     if not parts:
         return pl.DataFrame(schema=_SCHEMA), ()
     fields = places.concatenate(parts)
-    unit = bases_per_unit(plan, [fields], own.coder.texts, options, notes)
+    unit = bases_per_unit(plan, [fields], own.encoder.texts, options, notes)
     ends = fields["end"] * unit if "end" in fields else None
     start, end = extents(fields["start"] * unit, ends, first_base(plan, fields, notes))
-    chromosomes, index = places.name_chromosomes(own.coder.texts, plan, options, notes)
+    chromosomes, index = places.name_chromosomes(own.encoder.texts, plan, options, notes)
     where = pl.DataFrame({"chromosome": index[fields["chromosome"]], "start": start, "end": end})
     return where.hstack(_as_log2(pl.concat(labels), plan, options, notes)), chromosomes
 

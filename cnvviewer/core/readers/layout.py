@@ -1,4 +1,4 @@
-"""Where the table starts in a text, and how its cells are parted."""
+"""Where the table starts in a text, and what separates its cells."""
 
 import csv
 import re
@@ -7,17 +7,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cnvviewer.core.readers.numbers import MISSING, is_number
-from cnvviewer.core.readers.vocabulary import is_telling
+from cnvviewer.core.readers.vocabulary import is_known_column
 
 HEAD_ROWS = 200
 SPACE, GAP = " ", "  "
 """As separators: any run of blanks, and a run of two or more."""
 
 _SEPARATORS = ("\t", ";", ",", "|", SPACE, GAP)
-_REMARK = re.compile(r'"?(?:#|!|\^|@[A-Z]{2}\b|track\s+\w+=|browser )')
+_COMMENT = re.compile(r'"?(?:#|!|\^|@[A-Z]{2}\b|track\s+\w+=|browser )')
 _BLANK = re.compile(r'[\s,;|"]*')
 _WORD = re.compile(r'"[^"]*"|\S+')
-_CORNERS = ("", "gene", "genes", "symbol")
+_FIRST_HEADER_CELLS = ("", "gene", "genes", "symbol")
 _BEGINS_TABLE = re.compile(r'"?(?:\[data\]|!\w+_table_begin)', re.IGNORECASE)
 
 
@@ -33,7 +33,7 @@ class Layout:
 
 
 def is_row(line: str) -> bool:
-    return not (_REMARK.match(line) or _BLANK.fullmatch(line))
+    return not (_COMMENT.match(line) or _BLANK.fullmatch(line))
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -53,7 +53,7 @@ def find_layout(lines: Sequence[str]) -> Layout:
     rows = [index for index, line in enumerate(lines) if is_row(line)]
     marks = [index for index, line in enumerate(lines) if _BEGINS_TABLE.match(line)]
     rows = [index for index in rows if index > max(marks, default=-1)]
-    separator, header = _known_header(lines, rows) or _shaped_header(lines, rows)
+    separator, header = _known_header(lines, rows) or _header_by_shape(lines, rows)
     body = [index for index in rows if header is None or index > header]
     cells = [split(lines[index], separator) for index in body[:HEAD_ROWS]]
     if header is None:
@@ -71,34 +71,34 @@ def _names(line: str, separator: str) -> list[str]:
 def _known_header(lines: Sequence[str], rows: list[int]) -> tuple[str, int] | None:
     if not rows:
         return None
-    # The header may be written as the last remark.
-    remarks = [index for index in range(rows[0]) if lines[index].startswith("#")]
-    candidates = remarks[-1:] + rows[: HEAD_ROWS // 2]
+    # The header may be written as the last comment line.
+    comments = [index for index in range(rows[0]) if lines[index].startswith("#")]
+    candidates = comments[-1:] + rows[: HEAD_ROWS // 2]
     for separator in _SEPARATORS:
         for place, index in enumerate(candidates):
             if separator not in lines[index]:
                 continue
             names = _names(lines[index], separator)
-            if sum(map(is_telling, names[:100])) < 2:
+            if sum(map(is_known_column, names[:100])) < 2:
                 continue
             below = [split(lines[row], separator) for row in candidates[place + 1 : place + 6]]
-            if _heads(names, below, separator):
+            if _is_header_of(names, below, separator):
                 return separator, index
     return None
 
 
-def _heads(names: list[str], below: list[list[str]], separator: str) -> bool:
+def _is_header_of(names: list[str], below: list[list[str]], separator: str) -> bool:
     """False for a title that happens to hold the words of a header."""
     if not below:
         return True
-    if sum(map(is_telling, below[0][:100])) >= 2 and not any(map(is_number, below[0])):
+    if sum(map(is_known_column, below[0][:100])) >= 2 and not any(map(is_number, below[0])):
         return False
     if separator in (SPACE, GAP):
         below = [row for row in below if len(row) - len(names) in (0, 1)]
     return any(len(row) > 1 and any(map(is_number, row)) for row in below)
 
 
-def _shaped_header(lines: Sequence[str], rows: list[int]) -> tuple[str, int | None]:
+def _header_by_shape(lines: Sequence[str], rows: list[int]) -> tuple[str, int | None]:
     if not rows:
         return "\t", None
     separator = _usual_separator([lines[index] for index in rows[-30:]])
@@ -111,9 +111,9 @@ def _shaped_header(lines: Sequence[str], rows: list[int]) -> tuple[str, int | No
 
 def _groups_columns(upper: list[str], lower: list[str]) -> bool:
     """True for the upper of two header rows, whose merged cells leave blanks."""
-    if all(upper[1:]) or any(map(is_telling, upper[:100])) or any(map(is_number, lower)):
+    if all(upper[1:]) or any(map(is_known_column, upper[:100])) or any(map(is_number, lower)):
         return False
-    return any(map(is_telling, lower[:100]))
+    return any(map(is_known_column, lower[:100]))
 
 
 def _usual_separator(lines: list[str]) -> str:
@@ -137,8 +137,12 @@ def _first_of_usual_width(rows: list[list[str]]) -> int:
 
 
 def _is_header(first: list[str], below: list[list[str]]) -> bool:
-    """True for a row without numbers, and for one unlike most of the columns of numbers below."""
-    if not any(map(is_number, first)) or is_telling(first[0]) or first[0].casefold() in _CORNERS:
+    """True if the row has no numbers, or has labels above most of the numeric columns."""
+    if (
+        not any(map(is_number, first))
+        or is_known_column(first[0])
+        or first[0].casefold() in _FIRST_HEADER_CELLS
+    ):
         return True
     unlike = []
     for column, cell in enumerate(first[:50]):

@@ -6,7 +6,7 @@ NAMES_PER_COLUMN = 1_000_000
 COLUMNS = 50_000
 LINE_LENGTH = 8 << 20
 TEXT_SIZE = 32 << 30
-# Real tables shrink 3 to 20 times.
+# The largest ratio of unpacked to compressed size. Real tables have 3 to 20.
 EXPANSION = 100
 EXPANSION_ALLOWANCE = 16 << 20
 WORKBOOK_SIZE = 1 << 30

@@ -35,7 +35,7 @@ def has_decimal_comma(cells: Iterable[str], default: bool) -> bool:
 
 
 def to_numbers(cells: pl.Series, decimal_comma: bool = False) -> Floats:
-    """NaN where a cell is no number. `decimal_comma` settles a column of the likes of 1,234."""
+    """NaN where a cell is no number. `decimal_comma` decides ambiguous cells such as 1,234."""
     if cells.dtype != pl.String:
         return cells.cast(pl.Float64).to_numpy(writable=True)
     grouped = decimal_comma and cells.str.contains(".", literal=True).any()

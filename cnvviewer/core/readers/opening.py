@@ -11,7 +11,7 @@ from cnvviewer.core.model.words import distinct
 from cnvviewer.core.readers import bigwig, text, wiggle, workbook
 from cnvviewer.core.readers.layout import find_layout
 from cnvviewer.core.readers.table import Blocks, Table, TextTable, head_lines
-from cnvviewer.core.readers.vocabulary import is_telling
+from cnvviewer.core.readers.vocabulary import is_known_column
 
 
 def open_table(path: Path, sheet: str | None = None) -> Table:
@@ -56,7 +56,9 @@ def _sheet_table(path: Path, sheet: str | None) -> Table:
     if not tables:
         raise InputError(f"{path}: the workbook is empty")
     if sheet is None:
-        known = (name for name, table in tables.items() if sum(map(is_telling, table.names)) > 1)
+        known = (
+            name for name, table in tables.items() if sum(map(is_known_column, table.names)) > 1
+        )
         sheet = next(known, max(tables, key=lambda name: len(tables[name].head)))
     if sheet not in tables:
         raise InputError(f"{path}: there is no sheet {sheet}, only {', '.join(tables)}")

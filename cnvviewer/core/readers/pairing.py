@@ -27,7 +27,7 @@ from cnvviewer.core.readers.scale import (
 
 
 def fractions(values: Floats) -> Floats:
-    """Allele frequencies stray a little past 0 and 1; such as -1 and 2 stand for none."""
+    """NaN for missing-value codes such as -1 and 2. Real BAFs may stray a little past 0 or 1."""
     return np.where((values > -0.5) & (values < 1.5), values, np.nan)
 
 
@@ -45,7 +45,7 @@ def reads_to_ratios(options: ReadOptions, job: Job) -> Callable[[Profile], Profi
         chromosome = raw.chromosome_of(np.arange(len(raw))).astype(np.int32)
         places = Places(raw.chromosomes, chromosome, raw.start, raw.end)
         columns = [
-            _at(places, control.places, control.columns["value"]) if control else None,
+            _values_at(places, control.places, control.columns["value"]) if control else None,
             *(None if track is None else track.over(raw) for track in (gc, mappability)),
         ]
         files = options.reference, options.gc, options.mappability
@@ -68,7 +68,7 @@ def divide(
     path, reference = options.reference or "", _reference(options, job)
     levels = to_log2(reference.columns["value"], scale)
     for rows in samples:
-        rows.columns["log2ratio"] -= _at(rows.places, reference.places, levels)
+        rows.columns["log2ratio"] -= _values_at(rows.places, reference.places, levels)
     notes.append(f"Divided by {Path(path).name} (--dye-swap reverses this).")
 
 
@@ -84,7 +84,7 @@ def add_bafs(samples: list[Rows], options: ReadOptions, job: Job, notes: list[st
     for rows in samples:
         if other := bafs.get(rows.name):
             values = fractions(other.columns.get("baf", other.columns["value"]))
-            rows.columns["baf"] = _at(rows.places, other.places, values)
+            rows.columns["baf"] = _values_at(rows.places, other.places, values)
     notes.append(f"Took B-allele frequencies from {Path(path).name}.")
 
 
@@ -111,7 +111,7 @@ def _reference(options: ReadOptions, job: Job) -> Rows:
     return reference
 
 
-def _at(wanted: Places, known: Places, values: Floats) -> Floats:
+def _values_at(wanted: Places, known: Places, values: Floats) -> Floats:
     """The values at the wanted places: row for row if the files agree, else a position's mean."""
     rank = {bare_name(name): index for index, name in enumerate(wanted.chromosomes)}
     ranks = np.array([rank.get(bare_name(name), -1) for name in known.chromosomes] + [-1])

@@ -23,7 +23,7 @@ Fields = dict[str, NDArray]
 _GRID = ("block", "row", "column")
 
 
-class Coder:
+class CategoryEncoder:
     """Numbers the distinct texts of a column, so that rows take 4 bytes each."""
 
     def __init__(self, path: Path, what: str) -> None:
@@ -45,15 +45,15 @@ class Coder:
         return np.repeat(np.array(codes, np.int32)[ranks], runs["len"].to_numpy())
 
 
-class OwnColumns:
-    """Places that the table gives itself."""
+class CoordinateColumns:
+    """Coordinates read from the table's own columns."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         roles = ("locus",) if "locus" in plan.roles else ("chromosome", "start", "end")
         self._roles = {role: plan.roles[role] for role in roles if role in plan.roles}
         self.columns = list(self._roles.values())
-        self.coder = Coder(plan.table.path, "chromosomes")
+        self.encoder = CategoryEncoder(plan.table.path, "chromosomes")
 
     def __call__(self, batch: Batch) -> Fields:
         cells = {role: batch[column] for role, column in self._roles.items()}
@@ -62,7 +62,7 @@ class OwnColumns:
             chromosome, *ends = parts.get_columns()
             start, end = (part.str.replace_all(",", "", literal=True) for part in ends)
             cells = {"chromosome": chromosome, "start": start, "end": end}
-        fields: Fields = {"chromosome": self.coder(cells.pop("chromosome"))}
+        fields: Fields = {"chromosome": self.encoder(cells.pop("chromosome"))}
         return fields | {role: self.plan.table.numbers(column) for role, column in cells.items()}
 
 
@@ -75,8 +75,8 @@ class ProbeMap:
         if not self.plan.has_places:
             cause = f"the probe map {path.name} has no columns for chromosome and position"
             raise NeedsAnswer.about(data.table.path, options, "probe_map", cause)
-        own = OwnColumns(self.plan)
-        self.coder = own.coder
+        own = CoordinateColumns(self.plan)
+        self.encoder = own.encoder
         keys, self._fields = _read_map(own, job)
         matches = [
             (_head_keys(data, columns).is_in(names.implode()).sum(), columns, names)
@@ -91,7 +91,7 @@ class ProbeMap:
         self._index(names)
 
     def _index(self, names: pl.Series) -> None:
-        """A probe that the map puts in several places has none."""
+        """Index the map by probe name. A probe that maps to several loci is dropped."""
         rows = pl.DataFrame({"name": names, **self._fields}).drop_nulls("name")
         rows = rows.unique().unique("name", keep="none")
         self._names = pl.Enum(rows["name"])
@@ -127,7 +127,7 @@ def _head_keys(plan: Plan, columns: list[int]) -> pl.Series:
     return pl.Series([" ".join(row[column] for column in columns) for row in rows], dtype=pl.String)
 
 
-def _read_map(own: OwnColumns, job: Job) -> tuple[list[tuple[int, pl.Series]], Fields]:
+def _read_map(own: CoordinateColumns, job: Job) -> tuple[list[tuple[int, pl.Series]], Fields]:
     choices = _key_choices(own.plan)
     # The first column names the probes only if it is not a coordinate.
     choices = [columns for columns in choices if columns[0] not in own.columns[:3]]
@@ -155,11 +155,11 @@ def check_probe_count(path: Path, rows: int) -> None:
         raise InputError(f"{path}: it has more than the limit of {limit}")
 
 
-def locator(plan: Plan, options: ReadOptions, job: Job) -> OwnColumns | ProbeMap:
+def locator(plan: Plan, options: ReadOptions, job: Job) -> CoordinateColumns | ProbeMap:
     if options.probe_map:
         return ProbeMap(plan, options, job)
     if plan.has_places:
-        return OwnColumns(plan)
+        return CoordinateColumns(plan)
     if "probe" in plan.roles and "chromosome" not in plan.roles and plan.values:
         raise NeedsAnswer.about(
             plan.table.path, options, "probe_map",

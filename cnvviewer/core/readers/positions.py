@@ -37,7 +37,7 @@ def _likely_unit(plan: Plan, parts: list[Fields], spellings: list[str]) -> str |
 
 
 def _is_human_in_kilobases(parts: list[Fields], spellings: list[str]) -> bool:
-    """True if nearly every autosome ends at a thousandth of its length."""
+    """True if the last position of most autosomes is near their human length in kb."""
     last = np.zeros(len(spellings))
     for part in parts:
         np.fmax.at(last, part["chromosome"], part["start"])
@@ -56,7 +56,7 @@ def _fractional_unit(plan: Plan, starts: list[Floats], largest: float) -> str | 
 
 
 def _grouped_unit(plan: Plan) -> str | None:
-    """Positions written 1.000 and 12.000 have a point between the thousands, not before zeros."""
+    """In 1.000 and 12.000 the point separates thousands, so the parsed numbers are in kb."""
     if "start" not in plan.roles or plan.table.decimal_comma:
         return None
     cells = plan.table.cells(plan.roles["start"])

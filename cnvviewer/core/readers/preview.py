@@ -82,7 +82,7 @@ def _likely_scale(plan: Plan) -> str | None:
 
 
 def _likely_columns(plan: Plan) -> dict[str, Any]:
-    """Few names of chromosomes, large whole numbers, and fractions."""
+    """Guess roles by content: chromosome names, large integers (positions), decimals (values)."""
     roles = _roles(plan)
     if not plan.has_places:
         roles = ["" if role == "value" else role for role in roles]

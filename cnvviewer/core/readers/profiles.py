@@ -54,7 +54,7 @@ def read_profiles(
     if unused and not options.columns:
         columns = "columns" if unused[1:] else "column"
         notes.append(f"Left out the {columns} {cell_listing(unused)} (--column chooses).")
-    samples = _only_samples(plan, read_rows(plan, options, job, notes), notes)
+    samples = _without_other_columns(plan, read_rows(plan, options, job, notes), notes)
     scale = choose_scale(
         plan, {rows.name: rows.columns["value"] for rows in samples}, options, notes
     )
@@ -110,11 +110,11 @@ def stated_build(table: Table) -> str | None:
     return builds.pop() if len(builds) == 1 else None
 
 
-def _only_samples(plan: Plan, samples: list[Rows], notes: list[str]) -> list[Rows]:
-    """Of columns with unknown names, drop those that are plainly something else than the rest."""
+def _without_other_columns(plan: Plan, samples: list[Rows], notes: list[str]) -> list[Rows]:
+    """Among columns with unknown names, drop those that do not hold ratios, if others do."""
     if plan.values_are_named or len(plan.values) == 1:
         return samples
-    odd = [_is_odd(rows.columns["value"]) for rows in samples]
+    odd = [_is_not_ratios(rows.columns["value"]) for rows in samples]
     if all(odd) or not any(odd):
         return samples
     names = [rows.name for rows, is_odd in zip(samples, odd, strict=True) if is_odd]
@@ -122,7 +122,7 @@ def _only_samples(plan: Plan, samples: list[Rows], notes: list[str]) -> list[Row
     return [rows for rows, is_odd in zip(samples, odd, strict=True) if not is_odd]
 
 
-def _is_odd(values: Floats) -> bool:
+def _is_not_ratios(values: Floats) -> bool:
     known = values[np.isfinite(values)]
     whole = len(known) >= 20 and bool(np.ptp(known) and (known == np.rint(known)).all())
     return whole or appearance(values) in (*NOT_RATIOS, None)
@@ -153,7 +153,7 @@ def _are_reads(plan: Plan, samples: list[Rows], scale: str, options: ReadOptions
 
 def _convert(rows: Rows, scale: str, counted: bool) -> None:
     values = rows.columns.pop("value")
-    if counted:  # Their ratios follow once the bins are in order.
+    if counted:  # 0 marks a usable bin; `reads_to_ratios` computes the ratios after sorting.
         rows.columns["log2ratio"] = np.where(np.isfinite(values) & (values >= 0), 0, np.nan)
         rows.columns["counts"] = values
     else:

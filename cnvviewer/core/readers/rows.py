@@ -19,7 +19,7 @@ from cnvviewer.core.readers import limits, places
 from cnvviewer.core.readers.columns import Plan
 from cnvviewer.core.readers.numbers import misspelt
 from cnvviewer.core.readers.options import NeedsAnswer, ReadOptions
-from cnvviewer.core.readers.places import Coder, Fields
+from cnvviewer.core.readers.places import CategoryEncoder, Fields
 from cnvviewer.core.readers.positions import bases_per_unit, first_base
 from cnvviewer.core.readers.table import Batch
 
@@ -28,7 +28,7 @@ _SUFFIXES = re.compile(
     r"bedgraph|bdg|bg|seg|gz|bz2|xz|zip))+$",
     re.IGNORECASE,
 )
-_BEFORE_INDEX = "\0"
+_INDEX_SEPARATOR = "\0"
 _READ_GROUP_SAMPLE = re.compile(r"^@RG\t.*\bSM:([^\t\n]+)", re.MULTILINE)
 
 
@@ -48,9 +48,9 @@ def read_rows(plan: Plan, options: ReadOptions, job: Job, notes: list[str]) -> l
     locate = places.locator(plan, options, job)
     _check_values(plan, options)
     groups, skipped = _collect(plan, locate, job)
-    unit = bases_per_unit(locate.plan, list(groups.values()), locate.coder.texts, options, notes)
+    unit = bases_per_unit(locate.plan, list(groups.values()), locate.encoder.texts, options, notes)
     base = first_base(locate.plan, next(iter(groups.values())), notes)
-    chromosomes, index = places.name_chromosomes(locate.coder.texts, plan, options, notes)
+    chromosomes, index = places.name_chromosomes(locate.encoder.texts, plan, options, notes)
     samples = []
     for group in list(groups):
         job.check()
@@ -59,7 +59,7 @@ def read_rows(plan: Plan, options: ReadOptions, job: Job, notes: list[str]) -> l
             fields[role] *= unit
         start, end = extents(fields.pop("start"), fields.pop("end", None), base)
         where = Places(chromosomes, index[fields.pop("chromosome")], start, end)
-        for name, columns in _samples(plan, group.partition(_BEFORE_INDEX)[0].strip(), fields):
+        for name, columns in _samples(plan, group.partition(_INDEX_SEPARATOR)[0].strip(), fields):
             samples.append(Rows(name, where, columns, skipped[group] + plan.table.skipped))
     for rows, name in zip(samples, distinct([rows.name for rows in samples]), strict=True):
         rows.name = name
@@ -93,7 +93,7 @@ def _check_values(plan: Plan, options: ReadOptions) -> None:
 
 
 def _collect(
-    plan: Plan, locate: places.OwnColumns | places.ProbeMap, job: Job
+    plan: Plan, locate: places.CoordinateColumns | places.ProbeMap, job: Job
 ) -> tuple[dict[str, Fields], dict[str, Counter[str]]]:
     """The rows and skipped counts for each text of the sample column, in natural order."""
     table = plan.table
@@ -102,7 +102,7 @@ def _collect(
     measured |= {role: plan.roles[role] for role in ("weight", "baf_normal") if role in plan.roles}
     rules, sample = plan.skip_rules(), _sample_columns(plan)
     wanted = [*locate.columns, *measured.values(), *sample, *(rule[0] for rule in rules)]
-    coder = Coder(table.path, "samples")
+    encoder = CategoryEncoder(table.path, "samples")
     parts: dict[int, list[Fields]] = defaultdict(list)
     skipped: dict[int, Counter[str]] = defaultdict(Counter)
     sizes: Counter[int] = Counter()
@@ -110,8 +110,8 @@ def _collect(
         fields = locate(batch) | {role: table.numbers(batch[n]) for role, n in measured.items()}
         size = len(fields["start"])
         _check_numbers(plan, batch, fields)
-        fields["sample"] = coder(_labels(batch, sample)) if sample else np.zeros(size, np.int32)
-        fields = _without_skipped(fields, _faults(plan, rules, batch, fields), skipped)
+        fields["sample"] = encoder(_labels(batch, sample)) if sample else np.zeros(size, np.int32)
+        fields = _without_skipped(fields, _rows_to_skip(plan, rules, batch, fields), skipped)
         for code, part in _by_sample(fields):
             parts[code].append(part)
             sizes[code] += len(part["start"])
@@ -131,7 +131,7 @@ def _collect(
             )
         del parts[0]
         table.skipped["without a sample name"] = sizes[0]
-    names = coder.texts
+    names = encoder.texts
     order = sorted(parts, key=lambda code: natural_key(names[code]))
     groups = {names[code]: places.concatenate(parts.pop(code)) for code in order}
     return groups, {names[code]: skipped[code] for code in order}
@@ -147,11 +147,11 @@ def _sample_columns(plan: Plan) -> list[int]:
 
 def _labels(batch: Batch, columns: list[int]) -> pl.Series:
     names, *index = (batch[column] for column in columns)
-    return names + _BEFORE_INDEX + index[0].fill_null("") if index else names
+    return names + _INDEX_SEPARATOR + index[0].fill_null("") if index else names
 
 
 def _check_numbers(plan: Plan, batch: Batch, fields: Fields) -> None:
-    """To skip many values for the way they are written would bend the profile."""
+    """Refuse a column with many unparsable numbers: skipping them could bias the profile."""
     for column in plan.values:
         numbers = fields[f"value {column}"]
         tolerated = max(2, len(numbers) // 20)
@@ -164,7 +164,7 @@ def _check_numbers(plan: Plan, batch: Batch, fields: Fields) -> None:
             )
 
 
-def _faults(plan: Plan, rules: list, batch: Batch, fields: Fields) -> Fields:
+def _rows_to_skip(plan: Plan, rules: list, batch: Batch, fields: Fields) -> Fields:
     faults = {reason: test(plan.table.numbers(batch[column])) for column, test, reason in rules}
     if "known" in fields:
         faults["not in the probe map"] = ~fields.pop("known")

@@ -20,8 +20,8 @@ _IN_PROSE = {
     "ln": r"(?i)\bnatural[ -]log|\bln[ _(]ratio|\blog.{0,25}\bbase[ _-]e\b",
 }
 # Fewer values may all be positive by chance, or by coming from one gained region.
-_TELLING = 100
-_LOOKS = {
+_FEWEST_TO_JUDGE = 100
+_DESCRIPTIONS = {
     "fractions": "lie between 0 and 1, like B-allele frequencies",
     "large": "are large, like raw intensities",
     "counts": "are whole numbers, like read counts or intensities",
@@ -32,7 +32,7 @@ _LOOKS = {
 
 
 def appearance(values: Floats) -> str | None:
-    """`signed` or a key of _LOOKS; None without any value."""
+    """What the values look like: `signed` (log ratios), a key of _DESCRIPTIONS, or None."""
     negative = np.count_nonzero((values < 0) & (values > -4) & (values != -1))
     if 5 * negative > len(values):
         return "signed"
@@ -61,7 +61,7 @@ def head_appearance(plan: Plan) -> str | None:
 def choose_scale(
     plan: Plan, samples: dict[str, Floats], options: ReadOptions, notes: list[str]
 ) -> str:
-    """The user's word, else the format's or the header's, else what the values look like."""
+    """The scale that the user gave, else the format's or header's, else one from the values."""
     if options.scale:
         return options.scale
     if plan.format.scale in SCALES:
@@ -78,7 +78,7 @@ def choose_scale(
     elif stated in ("ratio", "counts") and "signed" not in looks.values():
         scale = stated
     else:
-        scale = _scale_by_looks(plan, set(looks.values()), options)
+        scale = _scale_from_values(plan, set(looks.values()), options)
     notes.append(f"Took the values as {SCALES[scale]} (--scale changes this).")
     return scale
 
@@ -122,7 +122,7 @@ def _check_logarithms(
     ]
     if odd:
         whose = "its values" if len(odd) == len(looks) else f"the values of {cell_listing(odd)}"
-        finding = f"{whose} are named as log ratios but {_LOOKS[looks[odd[0]]]}"
+        finding = f"{whose} are named as log ratios but {_DESCRIPTIONS[looks[odd[0]]]}"
         if len(odd) < len(looks):
             finding += ". Choose samples of one scale with --sample"
         raise _question(plan, options, finding)
@@ -131,13 +131,13 @@ def _check_logarithms(
 def _cannot_be_logarithms(values: Floats) -> bool:
     """Many noisy values of which hardly any is negative, and which are not just one gain."""
     known = values[np.isfinite(values)].clip(-1e30, 1e30)
-    if len(known) < _TELLING or 100 * np.count_nonzero(known < 0) >= len(known):
+    if len(known) < _FEWEST_TO_JUDGE or 100 * np.count_nonzero(known < 0) >= len(known):
         return False
     is_noisy = len(np.unique(known)) > 10 and np.diff(known).std() > 0.05 * known.std()
     return bool(is_noisy and (np.median(known) >= 0.7 or np.ptp(known) > 0.94))
 
 
-def _scale_by_looks(plan: Plan, looks: set[str], options: ReadOptions) -> str:
+def _scale_from_values(plan: Plan, looks: set[str], options: ReadOptions) -> str:
     clear = looks - {"unclear"} or looks
     if clear <= {"signed"}:
         return plan.format.signed
@@ -147,7 +147,7 @@ def _scale_by_looks(plan: Plan, looks: set[str], options: ReadOptions) -> str:
         return "copies"
     if len(clear) > 1:
         raise _question(plan, options, "its samples seem to be on different scales")
-    raise _question(plan, options, f"its values {_LOOKS[clear.pop()]}")
+    raise _question(plan, options, f"its values {_DESCRIPTIONS[clear.pop()]}")
 
 
 def _question(plan: Plan, options: ReadOptions, finding: str) -> NeedsAnswer:

@@ -27,7 +27,7 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1", "utf_16_le", "utf_16_be"]
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
-    """Word the errors of the system and of the decompressors for the user."""
+    """Turn errors of the system and of the decompressors into InputErrors that name the file."""
     try:
         yield
     except EOFError:

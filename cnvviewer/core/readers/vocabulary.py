@@ -141,8 +141,8 @@ def unit_of(name: str) -> str | None:
 
 
 @lru_cache(maxsize=1 << 12)
-def is_telling(name: str) -> bool:
-    """True for a name that marks its line as the header."""
+def is_known_column(name: str) -> bool:
+    """True for the name of a role or a measurement, which marks its line as the header."""
     if role_of(name):
         return bool(key(name))
     return any(sample_beside(name, measure) is not None for measure, _ in MEASURES)

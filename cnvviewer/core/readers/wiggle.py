@@ -30,11 +30,11 @@ class WiggleTable(Table):
         remarks = "\n".join(line for line in lines if line.startswith(("#", "track")))
         super().__init__(path, _NAMES, [], remarks)
         self._blocks = blocks
-        rows, _ = _step_rows("\n".join(lines), _Step())
+        rows, _ = _step_rows("\n".join(lines), _ParserState())
         self.head = rows.cast(pl.String).fill_null("").rows()  # type: ignore[assignment]
 
     def batches(self, columns: Sequence[int], job: Job) -> Iterator[Batch]:
-        step = _Step()
+        step = _ParserState()
         with closing(self._blocks(job)) as blocks:
             for block in blocks:
                 rows, step = _step_rows(block, step)
@@ -42,15 +42,15 @@ class WiggleTable(Table):
 
 
 @dataclass(frozen=True)
-class _Step:
-    """What the lines so far say about the next: the last declaration, and the values since."""
+class _ParserState:
+    """Parser state between blocks: the last declaration, the values since it, the tracks."""
 
     declaration: str = "fixedStep"
     values: int = 0
     tracks: tuple[str, ...] = ()
 
 
-def _step_rows(text: str, before: _Step) -> tuple[pl.DataFrame, _Step]:
+def _step_rows(text: str, before: _ParserState) -> tuple[pl.DataFrame, _ParserState]:
     """Parsed as columns, because a file may have as many declarations as values."""
     lines = pl.Series([f"{before.declaration}\n{text}"]).str.split("\n")[0].str.strip_chars()
     is_word = lines.str.contains(r"(?i)^(?:$|#|browser|track|fixedStep|variableStep)").to_numpy()
@@ -70,7 +70,7 @@ def _step_rows(text: str, before: _Step) -> tuple[pl.DataFrame, _Step]:
     declarations = words.filter(declares)
     table = _placed(lines.filter(~is_word), declarations, section, rank)
     table = table.with_columns(track=pl.Series(["", *tracks]).gather(track))
-    return table, _Step(declarations[-1], int(len(rows) - firsts[-1]), tuple(tracks))
+    return table, _ParserState(declarations[-1], int(len(rows) - firsts[-1]), tuple(tracks))
 
 
 def _placed(lines: pl.Series, declarations: pl.Series, section: Ints, rank: Ints) -> pl.DataFrame:

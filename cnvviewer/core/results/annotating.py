@@ -1,4 +1,4 @@
-"""A user's gestures as new notes."""
+"""Add, replace and find a reviewer's notes on segments."""
 
 from cnvviewer.core.results.kinds import KINDS
 from cnvviewer.core.results.notes import Note, rows_of
@@ -15,10 +15,11 @@ def annotate(result: Result, row: int, classification: str, text: str) -> tuple[
         else:
             # The call has since been split, and its other parts keep the note.
             notes += [
-                _on(result, other, note.classification, note.text) for other in rows[rows != row]
+                _note_on(result, other, note.classification, note.text)
+                for other in rows[rows != row]
             ]
     if classification or text.strip():
-        notes.append(_on(result, row, classification, text))
+        notes.append(_note_on(result, row, classification, text))
     return tuple(sorted(notes, key=lambda note: note.region))
 
 
@@ -33,5 +34,5 @@ def orphans(result: Result) -> tuple[Note, ...]:
     )
 
 
-def _on(result: Result, row: int, classification: str, text: str) -> Note:
+def _note_on(result: Result, row: int, classification: str, text: str) -> Note:
     return Note(result.region(row), KINDS[result.segments.call[row]].name, classification, text)

@@ -43,7 +43,7 @@ def whole_and_mosaic(result: Result, rows: Ints) -> tuple[Floats, Floats]:
     segments, settings, calls = result.segments, result.settings, result.calls[rows]
     change, usual = _change(result, rows), np.rint(_copies_at(result, rows, np.zeros(len(rows))))
     copies = _copies_at(result, rows, change)
-    # What the noise of a short segment explains is no evidence of a mosaic.
+    # Within two standard errors of a whole copy number, a segment is not taken for a mosaic.
     error = 2 * (settings.sigma or 0.0) / np.sqrt(segments.probes[rows])
     nearest = np.rint(copies)
     close = abs(copies - nearest) <= _copies_at(result, rows, change + error) - copies
@@ -60,7 +60,7 @@ def whole_and_mosaic(result: Result, rows: Ints) -> tuple[Floats, Floats]:
 
 
 def allelic_states(result: Result, rows: Ints) -> list[str]:
-    """Empty where no heterozygous SNP tells."""
+    """LOH, homozygous, imbalance or balanced; empty without informative heterozygous SNPs."""
     segments = result.segments
     if segments.alleles is None:
         return [""] * len(rows)
@@ -79,6 +79,6 @@ def _change(result: Result, rows: Ints) -> Floats:
 
 
 def _copies_at(result: Result, rows: Ints, change: Floats) -> Floats:
-    """A single X or Y has half the copies of an autosome that lies as far from its own level."""
+    """Copies at a log2 `change` from the expected level, halved where one copy is normal."""
     level = (result.settings.mu or 0.0) + np.minimum(change, 30)
     return normal_copies(result, rows) / 2 * mixture_of(result).copies(level)

@@ -1,4 +1,4 @@
-"""A user's gestures as new Edits. To undo one, keep the old Edits."""
+"""The user's editing actions. Each returns new Edits, so undo is to keep the old ones."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -21,34 +21,34 @@ def add_break(result: Result, chromosome: str, position: float) -> Edits:
 
 def remove_break(result: Result, row: int) -> Edits:
     """Make one segment of segment `row` and the one before it."""
-    chromosome, first, probe, stop = _around(result, row)
-    edits = _unpinned(result, chromosome, probe)
+    chromosome, first, probe, stop = _break_bounds(result, row)
+    edits = _without_pinned_break(result, chromosome, probe)
     regular = tuple(old for old in edits.regular if probe not in _bounds(result, old))
     # Both are joined whole, or the break would come back one probe further on.
-    joined = _with(edits.joined, _holding(result, chromosome, first, stop))
+    joined = _union(edits.joined, _region_of_probes(result, chromosome, first, stop))
     return replace(edits, joined=joined, regular=regular)
 
 
 def move_break(result: Result, row: int, position: float) -> Edits:
     """Move the start of segment `row`; both it and the one before keep at least one probe."""
-    chromosome, first, old, stop = _around(result, row)
+    chromosome, first, old, stop = _break_bounds(result, row)
     start = result.profile.start
     lowest = _probe_at(result, chromosome, start[first] + 1)
     new = max(_probe_at(result, chromosome, min(position, start[stop - 1])), lowest)
-    edits = _unpinned(result, chromosome, old)
-    grown = _holding(result, chromosome, *((new, stop) if new < old else (first, new)))
+    edits = _without_pinned_break(result, chromosome, old)
+    grown = _region_of_probes(result, chromosome, *((new, stop) if new < old else (first, new)))
     regular = [_edge_moved(result, region, old, int(start[new])) for region in edits.regular]
     return replace(
         edits,
         breaks=tuple(sorted({*edits.breaks, (chromosome, int(start[new]))})),
-        joined=edits.joined if new == old else _with(_without(edits.joined, grown), grown),
+        joined=edits.joined if new == old else _union(_difference(edits.joined, grown), grown),
         regular=tuple(regular),
     )
 
 
 def nudge_break(result: Result, row: int, step: int) -> Edits:
     """Move the start of segment `row` one position of probes to the left (−1) or right (1)."""
-    probe, start = _around(result, row)[2], result.profile.start
+    probe, start = _break_bounds(result, row)[2], result.profile.start
     # move_break goes to the first probe from a position on, and keeps within the two segments.
     return move_break(result, row, start[probe] + 1 if step > 0 else start[probe - 1])
 
@@ -62,7 +62,7 @@ def force_regular(result: Result, region: Region) -> Edits:
     """Make the probes in the region a regular segment of their own."""
     region = _snapped(result, region)
     edits = release(result, region)
-    return replace(edits, regular=_with(edits.regular, region))
+    return replace(edits, regular=_union(edits.regular, region))
 
 
 def release(result: Result, region: Region) -> Edits:
@@ -78,7 +78,7 @@ def release(result: Result, region: Region) -> Edits:
         if name != region.chromosome or not first <= _probe_at(result, name, position) <= stop
     )
     joined, regular, masked = (
-        _without(regions, region) for regions in (edits.joined, edits.regular, edits.masked)
+        _difference(regions, region) for regions in (edits.joined, edits.regular, edits.masked)
     )
     return replace(edits, breaks=breaks, joined=joined, regular=regular, masked=masked)
 
@@ -99,7 +99,7 @@ def _bounds(result: Result, region: Region) -> tuple[int, int]:
     return _probe_at(result, name, region.start), _probe_at(result, name, region.end)
 
 
-def _holding(result: Result, chromosome: str, first: int, stop: int) -> Region:
+def _region_of_probes(result: Result, chromosome: str, first: int, stop: int) -> Region:
     """The smallest region that holds the probes first:stop."""
     start = result.profile.start
     return Region(chromosome, int(start[first]), int(start[stop - 1]) + 1)
@@ -114,10 +114,10 @@ def _snapped(result: Result, region: Region) -> Region:
             first, stop = segments.first[row], segments.stop[row]
     if first >= stop:
         raise InputError("There is no probe in that region.")
-    return _holding(result, region.chromosome, first, stop)
+    return _region_of_probes(result, region.chromosome, first, stop)
 
 
-def _around(result: Result, row: int) -> tuple[str, int, int, int]:
+def _break_bounds(result: Result, row: int) -> tuple[str, int, int, int]:
     """The chromosome of a break, and the probes that bound the segments on its two sides."""
     segments = result.segments
     if not 0 < row < len(segments) or segments.chromosome[row] != segments.chromosome[row - 1]:
@@ -128,7 +128,7 @@ def _around(result: Result, row: int) -> tuple[str, int, int, int]:
     return name, int(segments.first[row - 1]), int(segments.first[row]), int(segments.stop[row])
 
 
-def _unpinned(result: Result, chromosome: str, probe: int) -> Edits:
+def _without_pinned_break(result: Result, chromosome: str, probe: int) -> Edits:
     breaks = tuple(
         (name, position)
         for name, position in result.own_edits.breaks
@@ -148,7 +148,7 @@ def _overlap(one: Region, other: Region) -> bool:
     return one.chromosome == other.chromosome and one.start < other.end and other.start < one.end
 
 
-def _with(regions: Iterable[Region], new: Region) -> tuple[Region, ...]:
+def _union(regions: Iterable[Region], new: Region) -> tuple[Region, ...]:
     """The regions and the new one, which swallows those it overlaps."""
     apart = []
     for old in regions:
@@ -159,7 +159,7 @@ def _with(regions: Iterable[Region], new: Region) -> tuple[Region, ...]:
     return tuple(sorted([*apart, new]))
 
 
-def _without(regions: Iterable[Region], cut: Region) -> tuple[Region, ...]:
+def _difference(regions: Iterable[Region], cut: Region) -> tuple[Region, ...]:
     left: list[Region] = []
     for old in regions:
         parts = [replace(old, end=cut.start), replace(old, start=cut.end)]

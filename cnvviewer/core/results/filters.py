@@ -17,7 +17,7 @@ def hidden_calls(
     """The deviated segments that each filter hides. One that fails several counts for the first."""
     called = segments.call != REGULAR
     amplitude = np.abs(segments.mean - segments.expected)
-    # Nearly every segment deviates a little: only those above the usual floor were ever calls.
+    # A segment counts as hidden by amplitude only if the default threshold would have called it.
     between = (Settings.min_amplitude <= amplitude) & (amplitude < filters.min_amplitude)
     hidden = {"amplitude": segments.deviated & between}
     called = called & ~hidden["amplitude"]

@@ -10,7 +10,8 @@ from cnvviewer.core.model.chromosomes import bare_name
 from cnvviewer.core.model.profile import Profile
 
 _SHORTEST = 250_000
-# Probes placed at random leave a space of 8 upper quartiles once in 65,000 times.
+# A gap is at least this many times the upper quartile of the probe spacing. Randomly placed
+# probes (exponential spacing) exceed that with probability 4^-8, or once in 65,000.
 _QUARTILES = 8
 
 _gaps: WeakKeyDictionary[Profile, Features] = WeakKeyDictionary()
@@ -35,7 +36,7 @@ def probe_gaps(profile: Profile) -> Features:
 
 
 def split_genes(profile: Profile, genome: Genome) -> tuple[Features, Features]:
-    """The coding genes that the probes speak for, and those that lie wholly in a gap."""
+    """The coding genes that count as measured, and those that lie wholly in a gap."""
     if profile not in _genes or _genes[profile][0] is not genome:
         measured, unmeasured = {}, {}
         for name, genes in genome.coding_genes:

@@ -43,7 +43,7 @@ def iscn_terms(result: Result) -> list[str]:
     for row, (name, band, start, end), count in zip(rows, table.iter_rows(), copies, strict=True):
         alone = segments_on[chromosome[row]] == 1
         length = result.genome.length(name) if result.genome else None
-        # A few probes in one place do not speak for a whole chromosome.
+        # Write a whole chromosome only if the probes span most of it.
         if alone and length and end - start >= 0.6 * length:
             terms.append(f"({bare_name(name)})x{count}")
         else:

@@ -18,9 +18,9 @@ CLASSES = (
     "benign",
     "artefact",
 )
-# A verdict on a small call must not pass to one many times its size.
+# A note follows a call only if it covers this share of it, so not to a much larger call.
 _LEAST_SHARE = 0.25
-_SAME_PLACE = 0.8
+_SAME_PLACE = 0.8  # The reciprocal overlap at which two regions count as the same.
 
 
 @dataclass(frozen=True)

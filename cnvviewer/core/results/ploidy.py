@@ -12,16 +12,18 @@ from cnvviewer.core.model.arrays import Floats
 from cnvviewer.core.results.result import Result
 
 _PURITIES, _PLOIDIES = np.arange(15, 101) / 100, np.arange(140, 550, 2) / 100
-# Real levels miss their model by about this much, in log2 and in allele frequency.
+# Standard deviations of real segments about the model, in log2 ratio and in allele frequency.
 _LEVEL_SCATTER, _BAF_SCATTER = 0.025, 0.02
 _SUBCLONAL = 0.1  # The share of the genome that is expected between whole numbers.
-# Each step from the commonest copy number is this much rarer, and no copy much rarer still.
-_STEP_ODDS, _NO_COPY_ODDS = 0.4, 0.01
-# Pieces of the genome that count as independent evidence: about one a chromosome arm.
-_PIECES, _PIECES_A_SEGMENT = 40, 2
+# The prior on copy number: a factor for each copy away from the ploidy, and one more at 0 copies.
+_STEP_ODDS, _ZERO_COPY_ODDS = 0.4, 0.01
+# The effective number of independent observations: in the genome (about one for each chromosome
+# arm), and at most in one segment. They weight the segments' log-likelihoods.
+_OBSERVATIONS, _OBSERVATIONS_PER_SEGMENT = 40, 2
 _MOST_SEGMENTS = 150
-_AS_GOOD, _WORTH_SHOWING = 3.0, 15.0  # Log-likelihoods below the best.
-_WHOLE = 0.15  # A copy number this near a whole one is taken to be in every tumour cell.
+# How far the log-likelihood of a fit may lie below the best, to tie with it and to be listed.
+_TIE_MARGIN, _LISTING_MARGIN = 3.0, 15.0
+_CLONAL_TOLERANCE = 0.15  # A copy number this near a whole one is taken to be in every tumour cell.
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ def whole_copies(copies: Floats, usual: Floats) -> tuple[Floats, Floats]:
     cells that would carry it (NaN where there is no change).
     """
     change = copies - usual
-    steps = np.sign(change) * np.ceil(abs(change) - _WHOLE)
+    steps = np.sign(change) * np.ceil(abs(change) - _CLONAL_TOLERANCE)
     with np.errstate(invalid="ignore", divide="ignore"):
         return usual + steps, np.where(steps != 0, np.minimum(change / steps, 1), np.nan)
 
@@ -86,11 +88,11 @@ def suggest(result: Result) -> Suggestion:
     score = _log_likelihood(result, rows[np.argsort(-segments.probes[rows])[:_MOST_SEGMENTS]])
     peaks = np.argwhere(score == maximum_filter(score, (9, 21), mode="nearest"))
     deficit = score.max() - score[*peaks.T]
-    best = [i for i in np.argsort(deficit, kind="stable")[:4] if deficit[i] <= _WORTH_SHOWING]
+    best = [i for i in np.argsort(deficit, kind="stable")[:4] if deficit[i] <= _LISTING_MARGIN]
     fits = tuple(
         (round(float(_PURITIES[i]), 2), round(float(_PLOIDIES[j]), 2)) for i, j in peaks[best]
     )
-    rivals = int((deficit[best] <= _AS_GOOD).sum())
+    rivals = int((deficit[best] <= _TIE_MARGIN).sum())
     if rivals > 1:
         advice = "" if segments.baf is not None else " B-allele frequencies may settle it."
         return Suggestion(fits, f"The data cannot tell the first {rivals} fits apart.{advice}")
@@ -112,25 +114,27 @@ def _log_likelihood(result: Result, rows: np.ndarray) -> Floats:
     segments, centre = result.segments, _centre(result)
     level, probes = segments.mean[rows], segments.probes[rows]
     spread = np.sqrt(_LEVEL_SCATTER**2 + (result.settings.sigma or 0.0) ** 2 / probes)
-    pieces = np.minimum(_PIECES * probes / probes.sum(), _PIECES_A_SEGMENT)
+    weights = np.minimum(_OBSERVATIONS * probes / probes.sum(), _OBSERVATIONS_PER_SEGMENT)
     score = np.empty((len(_PURITIES), len(_PLOIDIES)))
     for row, purity in zip(score, _PURITIES, strict=True):
         mixture = Mixture(purity, _PLOIDIES[:, None], centre)  # type: ignore[arg-type]
         copies, commonest = np.rint(mixture.copies(level)), np.rint(_PLOIDIES[:, None])
-        miss = (np.maximum(mixture.level(copies), -60) - level) / spread
-        odds = _STEP_ODDS ** abs(copies - commonest) * np.where(copies == 0, _NO_COPY_ODDS, 1)
-        clonal = odds * np.exp(-(miss**2) / 2) / (spread * np.sqrt(2 * np.pi))
+        residual = (np.maximum(mixture.level(copies), -60) - level) / spread
+        odds = _STEP_ODDS ** abs(copies - commonest) * np.where(copies == 0, _ZERO_COPY_ODDS, 1)
+        clonal = odds * np.exp(-(residual**2) / 2) / (spread * np.sqrt(2 * np.pi))
         if segments.baf is not None:
             clonal *= _baf_likelihood(segments.baf[rows], copies, purity)
-        row[:] = np.log((1 - _SUBCLONAL) * clonal + _SUBCLONAL) @ pieces
-    # A doubled genome explains any profile as well; it is the rarer of the two.
+        row[:] = np.log((1 - _SUBCLONAL) * clonal + _SUBCLONAL) @ weights
+    # Whole-genome doubling fits any profile equally well, so the prior penalises high ploidy.
     return score - np.maximum(_PLOIDIES - 2, 0)
 
 
 def _baf_likelihood(baf: Floats, copies: Floats, purity: float) -> Floats:
-    """Against a frequency anywhere from ½ to 1, for the nearest split of the copies."""
+    """Likelihood ratio of the nearest major/minor split against a BAF uniform on ½ to 1."""
     total = np.maximum(purity * copies + 2 * (1 - purity), 1e-9)
     major = np.clip(np.rint((baf * total - (1 - purity)) / purity), np.ceil(copies / 2), copies)
-    miss = ((purity * major + 1 - purity) / total - baf) / _BAF_SCATTER
-    density = np.exp(-(miss**2) / 2) / (_BAF_SCATTER * np.sqrt(2 * np.pi) * 2 * (copies // 2 + 1))
+    residual = ((purity * major + 1 - purity) / total - baf) / _BAF_SCATTER
+    density = np.exp(-(residual**2) / 2) / (
+        _BAF_SCATTER * np.sqrt(2 * np.pi) * 2 * (copies // 2 + 1)
+    )
     return np.where(np.isnan(baf), 1, density)

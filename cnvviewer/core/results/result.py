@@ -129,7 +129,7 @@ class Result:
         segments = self.segments
         if segments.baf is None:
             return np.full(len(segments), np.nan)
-        # A half only says that no imbalance is evident, which in a short segment is no finding.
+        # 0.5 means that no imbalance was detected, and a short segment has too few SNPs to tell.
         unclear = (segments.baf == 0.5) & (segments.end - segments.start < _LONG_SEGMENT)
         return np.where(unclear, np.nan, segments.baf)
 

@@ -64,7 +64,7 @@ def _noted(name: str) -> Values:
 
 
 def _looked_up(keys: Ints, texts: dict[int, str]) -> pl.Series:
-    # Not by polars' thread pool, which would stall the window while a job holds every core.
+    # Plain Python: polars would wait for its thread pool, and stall the window during a job.
     return pl.Series([texts.get(key, "") for key in keys.tolist()], dtype=pl.String)
 
 

@@ -58,7 +58,7 @@ def read_tracks(
 
 @dataclass(frozen=True)
 class Context:
-    """What all the samples of a workspace are seen against."""
+    """The user's tracks, masks, bands and genes, shared by all samples of a workspace."""
 
     tracks: tuple[UserTrack, ...] = ()
     bands_file: Path | None = None
@@ -99,7 +99,7 @@ class Context:
         return tuple(
             track
             for track in self.tracks
-            if files.count(track.path) < 2 or _loosely(track.name) == _loosely(sample)  # type: ignore[arg-type]
+            if files.count(track.path) < 2 or _name_key(track.name) == _name_key(sample)  # type: ignore[arg-type]
         )
 
     def warning(self, sample: str) -> str:
@@ -117,8 +117,8 @@ class Context:
         return _regions(tuple(track.features for track in self.tracks if track.mask), chromosomes)
 
 
-def _loosely(name: str) -> str:
-    """R turns `p2-20` into `p2.20`, and `05296` into `X05296`."""
+def _name_key(name: str) -> str:
+    """A sample's name for matching: R turns `p2-20` into `p2.20`, and `05296` into `X05296`."""
     return re.sub(r"^x(?=\d)", "", re.sub(r"[\W_]+", ".", name.casefold()))
 
 

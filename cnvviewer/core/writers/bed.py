@@ -35,7 +35,7 @@ def write(pieces: Iterable[dict[str, Any]], stream: BinaryIO, options: ExportOpt
 
 
 def _labels(names: set[str]) -> dict[str, str]:
-    """Without spaces, which are spelled %20 where `_` would make two samples one."""
+    """Sample names with `_` for spaces, or percent-encoded if two would then be the same."""
     uses = Counter(map(one_word, names))
     return {name: one_word(name) if uses[one_word(name)] == 1 else quote(name) for name in names}
 

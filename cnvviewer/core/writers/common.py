@@ -58,7 +58,7 @@ def write_lines(stream: BinaryIO, lines: Iterable[str]) -> None:
 
 
 def table_text(table: pl.DataFrame, header: bool = True, decimals: int | None = None) -> str:
-    """Tab-separated lines, with no cell that a spreadsheet would run."""
+    """Tab-separated lines, with a quote before text that would read as a formula."""
     text = pl.col(pl.String).str.replace_all(r"[\t\r\n]+", " ").str.replace(r"^([=+@-])", "'$1")
     table = table.with_columns(text.replace("", None))
     return table.write_csv(separator="\t", include_header=header, float_precision=decimals)

@@ -15,7 +15,8 @@ from cnvviewer.core.model.arrays import Flags, Floats, Ints
 from cnvviewer.core.segmentation.kernel import in_parallel, kernel
 from cnvviewer.core.segmentation.solver.screen import screen
 
-# The most liberal setting that a shortlist serves: β, and the half-width of the regular band.
+# The shortlist holds every optimal break if the penalty β is at least SHORTLIST_FLOOR and the
+# half-width of the regular band is at most SHORTLIST_BAND, both in units of the noise.
 SHORTLIST_FLOOR, SHORTLIST_BAND = 8.0, 0.7
 
 
@@ -54,7 +55,7 @@ class Cells:
         return self.pooled(np.flatnonzero(begins))
 
     def screened(self) -> "Cells":
-        """With the screen built now, on all cores, and not later by whichever thread is first."""
+        """Compute `bounds` now, in parallel, so that solver threads do not race to do it."""
         _ = self.bounds
         return self
 
@@ -68,7 +69,7 @@ class Cells:
 
     @cached_property
     def bounds(self) -> NDArray[np.float32]:
-        """The screen of the first channel."""
+        """For the first channel, upper bounds on what a break before each cell can gain."""
         bounds = np.empty((2, len(self)), np.float32)
         weight, mean = self.weight[:, 0], self.mean[:, 0]
         in_parallel(lambda a, b: screen(weight, mean, self.spans[a : b + 1], bounds), self.spans)
@@ -76,10 +77,11 @@ class Cells:
 
     @cached_property
     def shortlist(self) -> "Cells":
-        """Cells that begin only where the screen allows a break at a strict setting.
+        """Cells pooled between the candidate breaks that pass the screen at a high penalty.
 
-        They hold the optimum of every such setting, so they can be screened in turn, and that
-        scan reaches further. Each place keeps the bounds of the screen that judges it lower.
+        They contain the optimum of every setting for which `Model.is_strict` holds, so they can
+        be screened again. As they are longer, that scan covers more probes. Each candidate keeps
+        the tighter of its two bounds.
         """
         first = np.flatnonzero(~(_largest_gain(self.bounds) < 0.999 * SHORTLIST_FLOOR))
         fewer, known = replace(self.pooled(first)), self.bounds.take(first, axis=1)

@@ -1,4 +1,4 @@
-"""What a segment costs: by the noise model of its values, and by the prior for beginning it.
+"""A segment's cost: the negative log-likelihood of its values, plus the prior's penalty.
 
 A Cost is a NamedTuple without fields, so that numba compiles each kernel once for each cost.
 """
@@ -20,7 +20,7 @@ class Cost(Protocol):
         """
 
     def perturbed(self, mean: Floats, noise: Floats) -> Floats:
-        """The means with more noise, given that noise as normal errors of a value of weight 1."""
+        """A bootstrap replicate of the means. `noise` is normal error on the scale of weight 1."""
 
 
 class Gaussian(NamedTuple):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from cnvviewer.core.model.arrays import Flags, Floats, Ints
 from cnvviewer.core.segmentation.kernel import kernel
 from cnvviewer.core.segmentation.solver.monotone import is_monotone, solve_monotone
-from cnvviewer.core.segmentation.solver.pruning import FIRST_ROOM, prune
+from cnvviewer.core.segmentation.solver.pruning import INITIAL_CAPACITY, prune
 
 _SAFETY = 1 - 1e-5  # The screen's bounds are stored in single precision.
 
@@ -38,16 +38,16 @@ def solve(
     kept, back = np.empty(longest + 1, np.int64), np.empty(longest + 1, np.int64)
     counts = np.empty(longest + 1, np.int64)
     w, x = np.empty(longest + 1), np.empty(longest + 1)
-    room = spans[-1] - spans[0]
-    firsts, weights, means = np.empty(room, np.int64), np.empty(room), np.empty(room)
-    pieces = np.empty(FIRST_ROOM)
-    found = so_far = 0
+    capacity = spans[-1] - spans[0]
+    firsts, weights, means = np.empty(capacity, np.int64), np.empty(capacity), np.empty(capacity)
+    pieces = np.empty(INITIAL_CAPACITY)
+    found = segment_count = 0
     for span in range(len(spans) - 1):
         a, b, expected = spans[span], spans[span + 1], expected_breaks[span]
         floor = -np.inf if expected > 0 else beta * _SAFETY * sigma**2
         setting = mu, sigma, np.sqrt(2 * max(delta, 0.0)) * sigma, floor
         n = _pool_kept(weight[a:b], mean[a:b], bounds[0, a:b], bounds[1, a:b], setting, kept, w, x)
-        counts[0] = so_far if continues[span] else 0
+        counts[0] = segment_count if continues[span] else 0
         prior = (delta, beta, expected)
         while not prune(w[:n], x[:n], prior, pieces, back, counts, stop_flag):
             if is_monotone(x[:n]):
@@ -56,8 +56,8 @@ def solve(
             pieces = np.empty(8 * len(pieces))
         if stop_flag[0]:
             break
-        so_far = counts[n]
-        found += so_far - counts[0]
+        segment_count = counts[n]
+        found += segment_count - counts[0]
         row = found
         while n > 0:
             row -= 1
@@ -79,15 +79,16 @@ def _pool_kept(
     w: Floats,
     x: Floats,
 ) -> np.int64:
-    """List the places that the screen keeps, and add up the cells between them with no branch."""
+    """List the candidate breaks that pass the screen, and pool the cells between (branchless)."""
     mu, sigma, band, floor = setting
     runs, total_w, total, one = np.uint64(0), 0.0, 0.0, np.uint64(1)
     for cell in range(len(weight)):
-        goes_on = square[cell] + band * linear[cell] < floor  # Not at NaN, from ∞ · 0.
+        # A NaN, from ∞ · 0, compares as False, so that place stays a candidate.
+        no_break = square[cell] + band * linear[cell] < floor
         kept[runs] = cell
-        runs += np.uint64(not goes_on)
-        total_w = total_w * goes_on + weight[cell]
-        total = total * goes_on + weight[cell] * (mean[cell] - mu)
+        runs += np.uint64(not no_break)
+        total_w = total_w * no_break + weight[cell]
+        total = total * no_break + weight[cell] * (mean[cell] - mu)
         w[runs - one], x[runs - one] = total_w, total
     kept[runs] = len(weight)
     for i in range(runs):

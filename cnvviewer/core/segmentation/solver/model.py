@@ -31,7 +31,7 @@ class Model:
 
     @property
     def is_strict(self) -> bool:
-        """Whether Cells.shortlist holds its optimum."""
+        """Whether the break penalty is high enough for Cells.shortlist to contain the optimum."""
         wider = max(regular_band(self.p_r, self.sigma) / SHORTLIST_BAND, 1)
         floor = break_cost(self.p_b) * self.sigma**2
         return self._is_prunable and not self.printed and floor >= SHORTLIST_FLOOR * wider

@@ -1,4 +1,4 @@
-"""Eq. 4's recursion on a trend, where pruning keeps every start of the current segment."""
+"""Eq. 4's recursion in O(n log n) for monotone data, on which pruning discards no start."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Eq. 4's recursion where functional pruning does not serve: several channels, or another cost."""
+"""Eq. 4's recursion by PELT, for several channels or a cost that is not Gaussian."""
 
 from typing import NamedTuple
 
@@ -31,7 +31,7 @@ def partition(
     costs: tuple[float, float],
     stop_flag: Flags,
 ) -> Ints:
-    """The first cell of each segment; costs is (δ, β), and the rest is as in solver.solve."""
+    """The first cell of each segment; costs is (δ, β), and the rest is as in exact.solve."""
     firsts, found, so_far = np.empty(len(weight), np.int64), 0, 0
     for span in range(len(spans) - 1):
         a, b, prior = spans[span], spans[span + 1], (*costs, expected_breaks[span])
@@ -69,7 +69,7 @@ def _partition(
         limit = best + entry_cost(prior, counts[t])
         if regular > limit:
             regular, regular_start = limit, t
-        live = _drop_beaten(starts, base, cost, weights, totals, live, limit)
+        live = _prune_starts(starts, base, cost, weights, totals, live, limit)
         starts[live], base[live] = t, limit - prior[0] * edges[t]
         for c in range(channels):
             weights[c, live], totals[c, live] = _NO_WEIGHT, _NO_WEIGHT * noise.mu[c]
@@ -102,7 +102,7 @@ def _add_cell(
 
 
 @inlined
-def _drop_beaten(
+def _prune_starts(
     starts: Ints,
     base: Floats,
     cost: Floats,

@@ -1,4 +1,4 @@
-"""Put the breaks that merging left where their two final segments make them most likely."""
+"""After merging, refine the position of each break given the segments on its two sides."""
 
 import numpy as np
 
@@ -36,24 +36,24 @@ def _place(
             likelihood[now - origin] = best = 0.0
             while low > origin + 1 and likelihood[low - origin] > best - _NEGLIGIBLE:
                 low -= 1
-                gain = _favours_right(fine_weight, fine_mean, low, weight, mean, row, cost)
+                gain = _log_likelihood_ratio(fine_weight, fine_mean, low, weight, mean, row, cost)
                 likelihood[low - origin] = likelihood[low + 1 - origin] + gain
                 best = max(best, likelihood[low - origin])
             while high < limits[row + 1] - 1 and likelihood[high - origin] > best - _NEGLIGIBLE:
-                gain = _favours_right(fine_weight, fine_mean, high, weight, mean, row, cost)
+                gain = _log_likelihood_ratio(fine_weight, fine_mean, high, weight, mean, row, cost)
                 high += 1
                 likelihood[high - origin] = likelihood[high - 1 - origin] - gain
                 best = max(best, likelihood[high - origin])
             place = low + _median_place(likelihood[low - origin : high + 1 - origin], best)
-            evidence, target = (row - 1, row) if place < now else (row, row - 1)
+            donor, target = (row - 1, row) if place < now else (row, row - 1)
             for cell in range(min(place, now), max(place, now)):
-                _shift(fine_weight, fine_mean, cell, weight, mean, evidence, -1.0)
+                _shift(fine_weight, fine_mean, cell, weight, mean, donor, -1.0)
                 _shift(fine_weight, fine_mean, cell, weight, mean, target, 1.0)
             limits[row] = place
 
 
 @inlined
-def _favours_right(
+def _log_likelihood_ratio(
     fine_weight: Floats,
     fine_mean: Floats,
     cell: int,

@@ -7,7 +7,7 @@ from cnvviewer.core.segmentation.kernel import inlined, kernel
 from cnvviewer.core.segmentation.solver.cost import entry_cost
 
 _LOW, _HIGH, _WEIGHT, _MEAN, _COST, _START, _FIELDS = range(7)
-FIRST_ROOM = 2048 * _FIELDS  # For `pieces`: a power of two of them.
+INITIAL_CAPACITY = 2048 * _FIELDS  # Of `pieces`; their number must be a power of two.
 
 
 @kernel

@@ -1,12 +1,13 @@
 """An exact screen of the places where a break can lie, valid for every setting.
 
-An optimal break cannot be moved for gain. So a step up has a level c such that every run that
+Moving an optimal break cannot lower the cost. So a step up has a level c such that every run that
 ends at the break, inside the left segment, has a mean ≤ c, and every run that starts there,
 inside the right segment, has a mean ≥ c. Scanning outwards, let U be the largest left mean so far
 and D the least right mean: the shorter segment ends before U > D.
 
-That segment, of weight w, must also pay for itself: we²/2 + we√(2δ) ≥ β, where e is either the
-step between the two means or twice the segment's distance from c. A step down is the mirror image.
+That segment, of weight w, must also gain at least the break penalty:
+we²/2 + we√(2δ) ≥ β, where e is either the step between the two means or twice the segment's
+distance from c. A step down is the mirror image.
 """
 
 import numpy as np
@@ -119,7 +120,7 @@ def _scan_near(
             bottom = max(2 * upper - right, min(ahead[_LEAST + i], 2 * ahead[_UPPER + i] - right))
             alive = 1.0 if upper <= lower + _TOLERANCE else 0.0
             bounds = (old[_SQUARE + i], old[_LINEAR + i])
-            bounds = _raise(
+            bounds = _update_bounds(
                 bounds, alive * left_w[i], top - left, alive * right_w[i], right - bottom
             )
             new[_UPPER + i], new[_LOWER + i] = upper, lower
@@ -152,14 +153,14 @@ def _scan_far(
         upper, lower = max(upper, left_mean), min(lower, right_mean)
         if upper > lower + _TOLERANCE:
             return square, linear
-        square, linear = _raise(
+        square, linear = _update_bounds(
             (square, linear), left_w, lower - left_mean, right_w, right_mean - upper
         )
     return np.inf, np.inf
 
 
 @inlined
-def _raise(
+def _update_bounds(
     bounds: tuple[float, float], left_w: float, rise: float, right_w: float, fall: float
 ) -> tuple[float, float]:
     left, right = left_w * rise, right_w * fall
