@@ -15,7 +15,7 @@ from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.settings import Settings
 from cnvviewer.core.results.filters import hidden_calls
 from cnvviewer.core.results.notes import Note, notes_by_row
-from cnvviewer.core.results.tracks import Context, UserTrack
+from cnvviewer.core.results.tracks import Context, IntervalTrack
 from cnvviewer.core.segmentation.segments import REGULAR, Confidence, Segments
 
 _LONG_SEGMENT = 1_000_000
@@ -68,7 +68,7 @@ class Result:
         return self.context.genome(self.build)
 
     @property
-    def tracks(self) -> tuple[UserTrack, ...]:
+    def tracks(self) -> tuple[IntervalTrack, ...]:
         return self.context.tracks_for(self.profile.name)
 
     @property

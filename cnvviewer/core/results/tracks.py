@@ -18,7 +18,7 @@ Files = str | Path | Iterable[str | Path]
 
 
 @dataclass(frozen=True)
-class UserTrack:
+class IntervalTrack:
     """The probes in a `mask` do not count in the fit. A feature's value is a log2 ratio, or NaN."""
 
     name: str
@@ -40,12 +40,12 @@ class UserTrack:
 
 def read_tracks(
     path: str | Path, mask: bool = False, job: Job | None = None
-) -> tuple[UserTrack, ...]:
+) -> tuple[IntervalTrack, ...]:
     """One track for a BED file, and one for each sample of a SEG file."""
     from cnvviewer.core.readers import read_intervals  # polars is slow to import
 
     return tuple(
-        UserTrack(
+        IntervalTrack(
             rows.sample,
             Features.of(rows.chromosome, rows.start, rows.end, rows.name, rows.value),
             Path(path).absolute(),
@@ -60,7 +60,7 @@ def read_tracks(
 class Context:
     """The user's tracks, masks, bands and genes, shared by all samples of a workspace."""
 
-    tracks: tuple[UserTrack, ...] = ()
+    tracks: tuple[IntervalTrack, ...] = ()
     bands_file: Path | None = None
     genes_file: Path | None = None
 
@@ -93,7 +93,7 @@ class Context:
     def genome(self, build: str | None) -> Genome | None:
         return load_genome(build, self.bands_file, self.genes_file)
 
-    def tracks_for(self, sample: str) -> tuple[UserTrack, ...]:
+    def tracks_for(self, sample: str) -> tuple[IntervalTrack, ...]:
         """Of a file with the segments of several samples, only this sample's track."""
         files = [track.path for track in self.tracks if track.has_values and track.path]
         return tuple(

@@ -11,7 +11,7 @@ from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.settings import Settings
 from cnvviewer.core.results.result import Result
-from cnvviewer.core.results.tracks import Context, UserTrack, read_tracks
+from cnvviewer.core.results.tracks import Context, IntervalTrack, read_tracks
 from cnvviewer.core.saved.case import Case, SampleFile
 from cnvviewer.core.saved.groups import groups_of, joined
 
@@ -157,7 +157,7 @@ class _Opener:
     ) -> None:
         self._path, self._job, self._moved, self._accept = path, job, moved, accept_changed
         self._profiles: dict[str, list[Profile]] = {}
-        self._tracks: dict[Path, tuple[UserTrack, ...]] = {}
+        self._tracks: dict[Path, tuple[IntervalTrack, ...]] = {}
         self.notices: list[str] = []
 
     def locate(self, old: Path, alongside: Path) -> Path:
@@ -202,7 +202,7 @@ class _Opener:
             self._changed(f"The probes of {sample.name}", sample.path)
         return named[0]
 
-    def track(self, saved: TrackFile) -> UserTrack:
+    def track(self, saved: TrackFile) -> IntervalTrack:
         if saved.path not in self._tracks:
             self._tracks[saved.path] = read_tracks(saved.path, job=self._job)
         tracks = self._tracks[saved.path]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtWidgets import QMenu
 
 from cnvviewer.core.genome.builds import BUILDS, build_of
-from cnvviewer.core.results.tracks import UserTrack, read_tracks
+from cnvviewer.core.results.tracks import IntervalTrack, read_tracks
 from cnvviewer.gui.commands.base import Commands, add_choices, add_entries
 from cnvviewer.gui.toolkit import dialogs
 
@@ -62,7 +62,7 @@ class ContextCommands(Commands):
         )
         self.state.commit("Change of Build", replace(document, samples=samples))
 
-    def add_tracks(self, tracks: tuple[UserTrack, ...]) -> None:
+    def add_tracks(self, tracks: tuple[IntervalTrack, ...]) -> None:
         """The tracks of one file, which replace any that were read from it before."""
         if tracks := self._relevant(tracks):
             others = [track for track in self._tracks() if track.path != tracks[0].path]
@@ -70,7 +70,7 @@ class ContextCommands(Commands):
             if self.state.sample is None:
                 self.warn(f"{tracks[0].name} holds regions, not probes: open an array too.")
 
-    def _relevant(self, tracks: tuple[UserTrack, ...]) -> tuple[UserTrack, ...]:
+    def _relevant(self, tracks: tuple[IntervalTrack, ...]) -> tuple[IntervalTrack, ...]:
         """A SEG file of several samples shows each under its own name; failing that, ask."""
         names = {sample.profile.name for sample in self.state.document.samples}
         if len(tracks) <= 1 or not names or any(track.name in names for track in tracks):
@@ -79,7 +79,7 @@ class ContextCommands(Commands):
         name = dialogs.ask_text(self.window, "Add Track", question, [t.name for t in tracks])
         return tuple(track for track in tracks if track.name == name)
 
-    def _tracks(self) -> tuple[UserTrack, ...]:
+    def _tracks(self) -> tuple[IntervalTrack, ...]:
         return self.state.document.context.tracks
 
     def _change(self, label: str, **changes: Any) -> None:

@@ -9,7 +9,7 @@ from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.settings import Settings
-from cnvviewer.core.results.tracks import UserTrack, read_tracks
+from cnvviewer.core.results.tracks import IntervalTrack, read_tracks
 from cnvviewer.core.saved.case import Case
 from cnvviewer.gui.state.document import Sample
 from cnvviewer.gui.toolkit import preferences
@@ -23,7 +23,7 @@ class Loaded:
     """One bad file does not stop the others."""
 
     samples: list[Sample] = field(default_factory=list)
-    tracks: list[tuple[UserTrack, ...]] = field(default_factory=list)
+    tracks: list[tuple[IntervalTrack, ...]] = field(default_factory=list)
     questions: list["NeedsAnswer"] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
 

@@ -15,7 +15,7 @@ from cnvviewer.gui.tracks.hover import feature_text
 from cnvviewer.gui.tracks.track import Track
 
 
-def draw_user_track(track: tracks.UserTrack, canvas: Canvas) -> None:
+def draw_user_track(track: tracks.IntervalTrack, canvas: Canvas) -> None:
     """Another tool's segments take the colour of a gain or a loss, by their mean."""
     canvas.text(canvas.left, 7, track.title[:100] + " (masked)" * track.mask)
     canvas.top, canvas.bottom = 15, canvas.height - 3
@@ -45,7 +45,7 @@ def _label(spans: Spans, canvas: Canvas) -> None:
 
 class UserTrack(Track):
     title, least_height = "Your Tracks", 32
-    subject: tracks.UserTrack
+    subject: tracks.IntervalTrack
 
     @classmethod
     def subjects(cls, state: WindowState) -> Iterable[Hashable]:
