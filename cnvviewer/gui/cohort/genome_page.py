@@ -14,6 +14,7 @@ from cnvviewer.gui.cohort.controls import GroupChooser, choice_box, column_of, r
 from cnvviewer.gui.cohort.plot import CohortPlot
 from cnvviewer.gui.cohort.study import Study
 from cnvviewer.gui.cohort.table import FrameTable
+from cnvviewer.gui.toolkit.input_warning import InputWarning
 from cnvviewer.gui.toolkit.widgets import label
 
 _ORDERS = ("Clustering", "The order given", "The locus")
@@ -27,7 +28,7 @@ class GenomePage(QSplitter):
         super().__init__(Qt.Orientation.Vertical)
         self.study, self.plot = study, CohortPlot()
         self._region: Region | None = None
-        self._complaint = ""
+        self._warning = InputWarning(study.noted.emit, self.withdrawn.emit)
         self.addWidget(self._plot_part())
         self.addWidget(self._table_part())
         self.setChildrenCollapsible(False)
@@ -117,13 +118,12 @@ class GenomePage(QSplitter):
         if self.study.loaded is None:
             return
         cohort = self.study.loaded.cohort
-        self.withdrawn.emit(self._complaint)
+        self._warning.withdraw()
         try:
             self.show_region(parse_locus(self.locus.text(), cohort.outline, cohort.genome))
             self.plot.setFocus()
         except InputError as error:
-            self._complaint = str(error)
-            self.study.noted.emit(self._complaint)
+            self._warning.show(str(error))
 
     def _go_to_row(self, row: dict[str, Any]) -> None:
         region = Region(row["chromosome"], row["start"] - 1, row["end"])

@@ -8,16 +8,17 @@ from cnvviewer.core.genome.locus import complete, find_gene, format_locus, parse
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.gui.state.view import View
 from cnvviewer.gui.state.window_state import WindowState
+from cnvviewer.gui.toolkit.input_warning import InputWarning
 
 
 class LocusBox(QLineEdit):
     def __init__(self, state: WindowState) -> None:
         super().__init__(placeholderText="Go to MYC, 8q24 or chr8:1-5Mb")
-        self._state, self._navigator = state, state.navigator
+        self._navigator = state.navigator
         self.setAccessibleName("Locus")
         self.setAcceptDrops(False)
         self.setMaximumWidth(340)
-        self._complaint = ""
+        self._warning = InputWarning(state.warned.emit, state.withdrawn.emit)
         self._choices = QStringListModel(self)
         completer = QCompleter(self._choices, self)
         completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
@@ -49,24 +50,18 @@ class LocusBox(QLineEdit):
         self._choices.setStringList([])  # or the list of completions would open again
         if axis is None or text == self._shown():
             return
-        self._withdraw()
+        self._warning.withdraw()
         if not text:
             self._navigator.show(View())
             return
         try:
             region = parse_locus(text, axis.profile, axis.genome)
         except InputError as error:
-            self._complaint = str(error)
-            self._state.warned.emit(self._complaint)
+            self._warning.show(str(error))
             return
         named = bool(find_gene(text, axis.genome))
         flanked = named or region.end - region.start == 1
         self._navigator.go_to(region, flanked, text.upper() if named else "")
-
-    def _withdraw(self) -> None:
-        if self._complaint:
-            self._state.withdrawn.emit(self._complaint)
-            self._complaint = ""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -80,5 +75,5 @@ class LocusBox(QLineEdit):
         return format_locus(region) if region else ""
 
     def _refresh(self) -> None:
-        self._withdraw()
+        self._warning.withdraw()
         self.setText(self._shown())
