@@ -84,7 +84,7 @@ def heat_map(cohort: Cohort) -> None:
         start, frames = time.perf_counter(), 100
         for frame in range(frames):
             plot.move_to(View(None, frame * span / 1000, (1 + frame / 1000) * span))
-            plot.repaint()
+            application.processEvents()
         rate = frames / (time.perf_counter() - start)
         show(f"heat map of 1,000 samples at 1920 × 1000, panning {title}", rate, "frames/s", "≥ 30")
 

@@ -44,8 +44,8 @@ def watched(wanted, original=launch.launch):
             status = open("/proc/self/status").read() if sys.platform == "linux" else "VmHWM: nan"
             print(marks[0], 1024 * float(status.split("VmHWM:")[1].split()[0]), flush=True)
             os._exit(0)
-    window.bench.plot.redrawn.connect(report)
-    window.bench.plot.redrawn.connect(leave)
+    window.sample_view.plot.redrawn.connect(report)
+    window.sample_view.plot.redrawn.connect(leave)
     window.state.detailed.connect(leave)
     return window
 
@@ -128,14 +128,14 @@ def interact(shape: str, probes: int, folder: Path, all_tracks: bool) -> None:
     else:
         user.add(sample)
     name = f"{shape} {probes:,}, {len(user.state.result.segments):,} segments"
-    name += ", all tracks" * all_tracks
+    name += ", all tracks" if all_tracks else ""
     small = probes <= 1_000_000
     for where, view, limit in (("genome", View(), 60), ("chr", View(sample.chromosomes[0]), 33)):
         rate = frames_a_second(user, view)
         show(f"{name}: pan, {where}", rate, "frames/s", "≥ 60" if small else "≥ 30")
         user.navigator.show(view)
         latency = max(slider_latency(user, setting) for setting in ("p_b", "p_r", "mu"))
-        show(f"{name}: slider, {where}", latency, "ms", f"≤ {limit}" * small)
+        show(f"{name}: slider, {where}", latency, "ms", f"≤ {limit}" if small else "")
     user.close()
 
 

@@ -20,6 +20,7 @@ from cnvviewer.gui import app
 from cnvviewer.gui.commands import loading
 from cnvviewer.gui.panels.slider import SettingSlider
 from cnvviewer.gui.toolkit import tasks
+from cnvviewer.gui.tracks.plot import GenomePlot
 from cnvviewer.gui.tracks.ratio import RatioTrack
 from cnvviewer.gui.tracks.track import Track
 from cnvviewer.gui.window import MainWindow
@@ -57,6 +58,16 @@ def give(dialog: QWidget, answer: Answer) -> None:
         {button.text(): button for button in dialog.buttons()}[answer].click()
     else:
         answer(dialog)
+
+
+def turn_wheel(
+    plot: GenomePlot, point: QPoint, turn: QPoint, modifiers: Qt.KeyboardModifier = PLAIN
+) -> None:
+    """`turn` is 120 for each notch, across or up."""
+    none, phase = Qt.MouseButton.NoButton, Qt.ScrollPhase.NoScrollPhase
+    on_screen = plot.mapToGlobal(point)
+    event = QWheelEvent(point, on_screen, QPoint(), turn, none, modifiers, phase, False)
+    QApplication.sendEvent(plot.viewport(), event)
 
 
 def _within(widget: QWidget | None, window: QWidget) -> bool:
@@ -165,17 +176,17 @@ class Driver:
         return QPointF(canvas.x_of(chromosome, base), canvas.y(value)).toPoint()
 
     def drag(self, start: QPoint, end: QPoint, modifiers: Qt.KeyboardModifier = PLAIN) -> None:
-        plot = self.plot
+        plot = self.plot.viewport()
         QTest.mousePress(plot, LEFT, modifiers, start)
         for point in ((start + end) / 2, end):
             QTest.mouseEvent(QTest.MouseAction.MouseMove, plot, LEFT, modifiers, point)
         QTest.mouseRelease(plot, LEFT, modifiers, end)
 
+    def click(self, point: QPoint, track: Track | None = None) -> None:
+        QTest.mouseClick((track or self.plot).viewport(), LEFT, pos=point)
+
     def wheel(self, point: QPoint, notches: float) -> None:
-        turn, none = QPoint(0, round(120 * notches)), Qt.MouseButton.NoButton
-        phase = Qt.ScrollPhase.NoScrollPhase
-        event = QWheelEvent(point, point, QPoint(), turn, none, PLAIN, phase, False)
-        QApplication.sendEvent(self.plot, event)
+        turn_wheel(self.plot, point, QPoint(0, round(120 * notches)))
 
     def _answer(self) -> None:
         dialog = QApplication.activeModalWidget()

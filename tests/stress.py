@@ -82,9 +82,9 @@ class Monkey:
         assert state.drawn is state.result
         assert float(user.control("p_b").field.text()) == state.result.settings.p_b
         for track in user.sample_view.plot.tracks.values():
-            drawn = track.canvas.pixels.copy()
+            drawn = track.grab().toImage()
             track.redraw()
-            assert (drawn == track.canvas.pixels).all(), f"{type(track).__name__} was stale"
+            assert drawn == track.grab().toImage(), f"{type(track).__name__} was stale"
         self.checks += 1
 
     def _new_window(self) -> Driver:
@@ -134,13 +134,13 @@ class Monkey:
         start, end = (QPoint(pick.randint(1, track.width()), track.height() // 2) for _ in "ab")
         pick.choice(
             (
-                lambda: QTest.mouseClick(track, LEFT, pos=start),
-                lambda: QTest.mouseDClick(track, LEFT, pos=start),
+                lambda: QTest.mouseClick(track.viewport(), LEFT, pos=start),
+                lambda: QTest.mouseDClick(track.viewport(), LEFT, pos=start),
                 lambda: user.drag(
                     start, end, pick.choice((PLAIN, Qt.KeyboardModifier.ShiftModifier))
                 ),
                 lambda: user.wheel(start, pick.uniform(-8, 16)),
-                lambda: track.canvas and track.describe(track.canvas, QPointF(start)),
+                lambda: track.canvas and track.describe(track.pointer(QPointF(start))),
             )
         )()
 

@@ -1,10 +1,8 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 
 from cnvviewer.core.model.profile import Profile
-from tests.driver import LEFT
 
 SHIFT, ALT = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.AltModifier
 
@@ -21,7 +19,7 @@ def editor(user):
 
 
 def click(user, base):
-    QTest.mouseClick(user.plot, LEFT, pos=user.point("1", base))
+    user.click(user.point("1", base))
     user.settle()
 
 

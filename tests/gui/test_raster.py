@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.gui.drawing import raster
@@ -46,3 +47,16 @@ def test_values_past_the_range_are_marked_and_missing_ones_are_not():
 
 def test_a_chromosome_without_an_origin_is_left_out():
     assert not opacity(evenly([0.0] * 9), (0, 9), origins=(-1,)).any()
+
+
+@pytest.mark.parametrize("under", [0x00000000, 0x80402010, 0xFFFFFFFF])
+def test_a_box_blends_as_qt_does_also_over_transparent_pixels(under):
+    pixels = np.full((1, 1), under, np.uint32)
+    image = QImage(1, 1, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(under)
+    with QPainter(image) as painter:
+        painter.fillRect(0, 0, 1, 1, QColor(0xD0, 0x40, 0x20, 64))
+    sides = tuple(np.array([side]) for side in (0.0, 1.0, 0.0, 1.0))
+    raster.fill_boxes(pixels, sides, (0.0, 1.0), 1.0, 1.0, 0xD04020, 0.25)
+    expected = np.frombuffer(image.constBits(), np.uint8)
+    np.testing.assert_allclose(pixels.view(np.uint8)[0].astype(int), expected, atol=1)

@@ -163,7 +163,7 @@ class ClassifierPage(QWidget):
             )
 
     def _forget(self) -> None:
-        """A result never stays beside choices that did not make it."""
+        """Drop the result, which no longer matches the choices shown."""
         self.study.jobs.cancel(_TRAINING)
         self._show(None)
 

@@ -38,7 +38,7 @@ def column_of(*parts: QWidget | QHBoxLayout) -> QWidget:
 
 
 def choice_box(letters: int = 12) -> QComboBox:
-    """One whose width does not follow the user's longest text."""
+    """A drop-down list whose width does not grow with its longest entry."""
     box = choice((), lambda _: None)
     box.setMinimumContentsLength(letters)
     return box

@@ -14,32 +14,29 @@ from cnvviewer.core.model.arrays import Floats
 from cnvviewer.core.model.errors import SettingError
 from cnvviewer.gui.cohort.heat import FULL_COLOUR, heat_image, scale_colours
 from cnvviewer.gui.cohort.scene import FrequencyPanel, Scene
+from cnvviewer.gui.drawing.canvas import Canvas
 from cnvviewer.gui.state.view import View, round_steps
-from cnvviewer.gui.tracks.canvas import Canvas
 
 _GUTTER, _VALUE_GUTTER, _LINE = 112, 60, 20
 _SMALLEST_NAME = 6.5  # points from one row to the next
 
 
-def draw_scene(image: QImage, font: QFont, scene: Scene, view: View, rows: range) -> Canvas:
-    """`rows` are the heat map's rows in view. The canvas that comes back spans the heat map."""
-    canvas = Canvas(image, font, scene.axis, view)
-    canvas.left = min(_GUTTER + _VALUE_GUTTER * bool(scene.order.values), int(canvas.right) - 1)
-    try:
-        canvas.bottom = 0
-        share = (0.27 if len(scene.panels) == 1 else 0.2) * canvas.height
-        for panel in scene.panels:
-            canvas.top, canvas.bottom = canvas.bottom + 6, round(canvas.bottom + 6 + share)
-            _frequencies(canvas, scene, panel)
-        _ruler(canvas, scene, canvas.bottom + _LINE / 2)
-        canvas.top = canvas.bottom + _LINE
-        canvas.bottom = max(canvas.height - _LINE - 2, canvas.top + 1)
-        _heat_map(canvas, scene, rows)
-        _row_labels(canvas, scene, rows)
-        _legend(canvas, scene, canvas.height - _LINE / 2 - 1)
-    finally:
-        canvas.painter.end()
-    return canvas
+def draw_scene(scene: Scene, rows: range, canvas: Canvas) -> None:
+    """`rows` are the heat map's rows in view. The canvas is left spanning the heat map."""
+    gutter = _GUTTER + _VALUE_GUTTER if scene.order.values else _GUTTER
+    canvas.left, canvas.bottom = min(gutter, int(canvas.right) - 1), 0
+    share = (0.27 if len(scene.panels) == 1 else 0.2) * canvas.height
+    for panel in scene.panels:
+        canvas.top, canvas.bottom = canvas.bottom + 6, round(canvas.bottom + 6 + share)
+        _frequencies(canvas, scene, panel)
+    _ruler(canvas, canvas.bottom + _LINE / 2)
+    canvas.top = canvas.bottom + _LINE
+    canvas.bottom = max(canvas.height - _LINE - 2, canvas.top + 1)
+    canvas.y_range = rows.stop, rows.start
+    _legend(canvas, scene, canvas.height - _LINE / 2 - 1)
+    _row_names(canvas, scene, rows)
+    _heat_map(canvas, scene, rows)
+    _row_groups(canvas, scene, rows)
 
 
 def save_figure(
@@ -53,14 +50,16 @@ def save_figure(
     image.setDevicePixelRatio(scale)
     font = QFont()
     font.setPixelSize(12)
-    draw_scene(image, font, scene, scene.axis.fit(view or View()), rows)
+    canvas = Canvas(image, font, scene.axis, scene.axis.fit(view or View()))
+    with canvas.painter:
+        draw_scene(scene, rows, canvas)
     with atomic_path(path, inputs) as temporary:
         if not image.save(str(temporary), "PNG"):  # type: ignore[call-overload]
             raise OSError("the image could not be saved")
 
 
 def axis_shift(scene: Scene, view: View) -> int:
-    """What turns the x of a view into a place on the cohort's axis."""
+    """What to add to the x of a view to get the position along the whole genome."""
     return int(scene.axis.origins[scene.axis.index(view.chromosome) or 0])
 
 
@@ -69,9 +68,9 @@ def _frequencies(canvas: Canvas, scene: Scene, panel: FrequencyPanel) -> None:
     canvas.y_range = -reach, reach
     canvas.stripes()
     ticks = round_steps(0, 0.85 * reach, 4)[-1] * np.array([-1, 0, 1])
-    for tick, y in zip(ticks, canvas.y(ticks), strict=True):
-        canvas.text(canvas.left - 7, y, f"{abs(tick):g}%", anchor=1)
-        canvas.boxes((canvas.left, canvas.right), (y, y), canvas.colours.line, 0.6)
+    canvas.value_labels(ticks, [f"{abs(tick):g}%" for tick in ticks])
+    y = canvas.y(ticks)
+    canvas.boxes((canvas.left, canvas.right), (y, y), canvas.colours.line, 0.6)
     shift = axis_shift(scene, canvas.view)
     columns = max(round((canvas.right - canvas.left) * canvas.scale), 1)
     edges = np.linspace(canvas.view.left, canvas.view.right, columns + 1)
@@ -97,17 +96,18 @@ def _highest(scene: Scene, shares: Floats, edges: Floats) -> Floats:
     return np.where(stop > first, highest[::2], 0)
 
 
-def _ruler(canvas: Canvas, scene: Scene, y: float) -> None:
+def _ruler(canvas: Canvas, y: float) -> None:
     view = canvas.view
     if view.chromosome is None:
-        canvas.chromosome_names(y)
+        canvas.position_labels(y, *canvas.chromosome_labels())
         return
     name = canvas.fitted("chr" + view.chromosome.removeprefix("chr"), _GUTTER - 30)
     canvas.text(canvas.left - 24, y, name, canvas.colours.text, anchor=1)
-    for tick in round_steps(view.left, view.right, (canvas.right - canvas.left) / 110):
+    ticks, labels = round_steps(view.left, view.right, (canvas.right - canvas.left) / 110), []
+    for tick, x in zip(ticks, canvas.x(ticks), strict=True):
         label = format_size(tick) if view.span > 2e7 else f"{tick:,.0f}"
-        if (x := float(canvas.x(tick))) + canvas.width_of(label) / 2 < canvas.right:
-            canvas.text(x, y, label, anchor=0.5)
+        labels.append(label if x + canvas.width_of(label) / 2 < canvas.right else "")
+    canvas.position_labels(y, ticks, labels)
 
 
 def _heat_map(canvas: Canvas, scene: Scene, rows: range) -> None:
@@ -115,7 +115,7 @@ def _heat_map(canvas: Canvas, scene: Scene, rows: range) -> None:
     size = max(round(rect.width() * canvas.scale), 1), max(round(rect.height() * canvas.scale), 1)
     samples = scene.order.samples[rows.start : rows.stop]
     x_range = view.left + shift, view.right + shift
-    canvas.painter.drawImage(rect, heat_image(scene.cohort, samples, x_range, size, canvas.colours))
+    canvas.raster(heat_image(scene.cohort, samples, x_range, size, canvas.colours), stretch=True)
     _, left, right = canvas.chromosomes()
     borders = np.r_[left, right[-1:]]
     canvas.boxes((borders, borders), (canvas.top, canvas.bottom), canvas.colours.muted, 0.4)
@@ -123,20 +123,27 @@ def _heat_map(canvas: Canvas, scene: Scene, rows: range) -> None:
     canvas.boxes((canvas.left, canvas.right), (y, y), canvas.colours.muted, 0.4)
 
 
-def _row_labels(canvas: Canvas, scene: Scene, rows: range) -> None:
-    """The sample names if they fit, and the values that the rows are sorted by."""
-    order, step = scene.order, (canvas.bottom - canvas.top) / len(rows)
-    line = canvas.painter.fontMetrics().ascent()
-    samples = order.samples[rows.start : rows.stop].tolist()
-    named, y, font = step >= _SMALLEST_NAME, canvas.top, canvas.painter.font()
-    if named and step < line:
+def _row_names(canvas: Canvas, scene: Scene, rows: range) -> None:
+    """The sample names, if they fit."""
+    step, font = (canvas.bottom - canvas.top) / len(rows), canvas.painter.font()
+    if step < _SMALLEST_NAME:
+        return
+    if step < canvas.painter.fontMetrics().ascent():
         small = QFont(font)
         small.setPixelSize(int(step) + 1)
         canvas.painter.setFont(small)
-    for row, sample in enumerate(samples if named else ()):
+    for row, sample in enumerate(scene.order.samples[rows.start : rows.stop].tolist()):
         name = canvas.fitted(scene.cohort.samples[sample], _GUTTER - 10)
-        canvas.text(canvas.left - 7, y + (row + 0.5) * step, name, anchor=1)
+        canvas.text(canvas.left - 7, canvas.top + (row + 0.5) * step, name, anchor=1)
     canvas.painter.setFont(font)
+
+
+def _row_groups(canvas: Canvas, scene: Scene, rows: range) -> None:
+    """Each run of rows with one value of the column that they are sorted by."""
+    order, step = scene.order, (canvas.bottom - canvas.top) / len(rows)
+    line = canvas.painter.fontMetrics().ascent()
+    samples = order.samples[rows.start : rows.stop].tolist()
+    named, y = step >= _SMALLEST_NAME, canvas.top
     for label, run in groupby(samples if order.values else (), order.label):
         height = len(list(run)) * step
         if height >= 1.5 * line:

@@ -2,19 +2,26 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QMenu, QTabWidget, QWidget
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QMainWindow, QMenu, QTabWidget, QWidget
 
-from cnvviewer.gui.commands.base import add_choices
+from cnvviewer.gui.cohort.classifier_page import ClassifierPage
+from cnvviewer.gui.cohort.genome_page import GenomePage
+from cnvviewer.gui.cohort.quality_page import CohortQualityPage
+from cnvviewer.gui.panels.notice import NoticeBar
+from cnvviewer.gui.toolkit.menu_entries import add_choices
 
-if TYPE_CHECKING:
-    from cnvviewer.gui.cohort.window import CohortWindow
 
-
-def add_view_menu(window: "CohortWindow") -> None:
-    menu, genome, plot = window.menuBar().addMenu("&View"), window.genome, window.genome.plot
+def add_view_menu(
+    window: QMainWindow,
+    genome: GenomePage,
+    quality: CohortQualityPage,
+    classifier: Callable[[], ClassifierPage],
+    notices: NoticeBar,
+) -> None:
+    """`classifier` gives that page, which is made after the menus."""
+    menu, plot = window.menuBar().addMenu("&View"), genome.plot
     menu.addAction("Go to &Locus…", "Ctrl+L", partial(_reveal, window, lambda: genome.locus))
     menu.addAction("&Whole Genome", "G", plot.show_all)
     zoom_in = menu.addAction("Zoom &In", partial(plot.zoom, 0.5))
@@ -24,35 +31,41 @@ def add_view_menu(window: "CohortWindow") -> None:
     menu.addAction("&More Rows", "Ctrl+Down", partial(plot.zoom_rows, 2.0))
     for name, across, down in (("Left", -1, 0), ("Right", 1, 0), ("Up", 0, -1), ("Down", 0, 1)):
         menu.addAction(f"Pan {name}", f"Alt+{name}", partial(plot.pan, across / 5, down / 5))
-    _mirror(menu, "&Sort By", lambda: genome.order)
+    _add_box_choices(menu, "&Sort By", genome.order)
     menu.addSeparator()
     pages: dict[str, Callable[[], QWidget]] = {
         "&Recurrent Regions": lambda: genome.regions,
         "&Compare Two Groups": lambda: genome.chooser.column,
-        "&Quality": lambda: window.quality.table,
-        "Cl&assifier": lambda: window.classifier.form.features,
+        "&Quality": lambda: quality.table,
+        "Cl&assifier": lambda: classifier().form.features,
     }
     for number, (title, control) in enumerate(pages.items(), 1):
         menu.addAction(title, f"Ctrl+{number}", partial(_reveal, window, control))
     menu.addSeparator()
-    menu.addAction("&Dismiss Messages", "Shift+Esc", window.notices.dismiss)
+    menu.addAction("&Dismiss Messages", "Shift+Esc", notices.dismiss)
 
 
-def add_analysis_menu(window: "CohortWindow") -> None:
+def add_analysis_menu(
+    window: QMainWindow,
+    preset: QComboBox,
+    build: QComboBox,
+    genome: GenomePage,
+    classifier: Callable[[], ClassifierPage],
+) -> None:
     menu = window.menuBar().addMenu("&Analysis")
-    _mirror(menu, "&Preset", lambda: window.preset)
-    _mirror(menu, "Genome &Build", lambda: window.build)
-    _mirror(menu, "&False Discovery Rate", lambda: window.genome.rate)
-    _press(menu, "Test &X and Y", lambda: window.genome.sex_chromosomes)
+    _add_box_choices(menu, "&Preset", preset)
+    _add_box_choices(menu, "Genome &Build", build)
+    _add_box_choices(menu, "&False Discovery Rate", genome.rate)
+    _add_button_entry(menu, "Test &X and Y", lambda: genome.sex_chromosomes)
     menu.addSeparator()
-    _press(menu, "&Train the Classifier", lambda: window.classifier.form.train)
-    _press(menu, "Predict &New Samples…", lambda: window.classifier.predict_button)
-    _press(menu, "&Export the Classifier…", lambda: window.classifier.export_button)
+    _add_button_entry(menu, "&Train the Classifier", lambda: classifier().form.train)
+    _add_button_entry(menu, "Predict &New Samples…", lambda: classifier().predict_button)
+    _add_button_entry(menu, "&Export the Classifier…", lambda: classifier().export_button)
     menu.addSeparator()
-    menu.addAction("&Cancel", "Ctrl+.", lambda: window.study.jobs.cancel())
+    menu.addAction("&Cancel", "Ctrl+.", lambda: genome.study.jobs.cancel())
 
 
-def _reveal(window: "CohortWindow", control: Callable[[], QWidget]) -> None:
+def _reveal(window: QMainWindow, control: Callable[[], QWidget]) -> None:
     """Open the tabs that a control lies in, and give it the focus."""
     target = control()
     for tabs in window.findChildren(QTabWidget):
@@ -63,16 +76,15 @@ def _reveal(window: "CohortWindow", control: Callable[[], QWidget]) -> None:
     target.setFocus()
 
 
-def _mirror(menu: QMenu, title: str, control: Callable[[], QComboBox]) -> None:
+def _add_box_choices(menu: QMenu, title: str, box: QComboBox) -> None:
     """A submenu with the choices of a drop-down list."""
     choices = menu.addMenu(title)
 
     def choose(place: int) -> None:
-        control().setCurrentIndex(place)
-        control().activated.emit(place)
+        box.setCurrentIndex(place)
+        box.activated.emit(place)
 
     def fill() -> None:
-        box = control()
         choices.clear()
         entries = [(box.itemText(place), place) for place in range(box.count())]
         add_choices(choices, entries, box.currentIndex(), choose)
@@ -80,7 +92,7 @@ def _mirror(menu: QMenu, title: str, control: Callable[[], QComboBox]) -> None:
     choices.aboutToShow.connect(fill)
 
 
-def _press(menu: QMenu, title: str, control: Callable[[], QAbstractButton]) -> None:
+def _add_button_entry(menu: QMenu, title: str, control: Callable[[], QAbstractButton]) -> None:
     """An entry that does what a button or tick box does."""
     action = menu.addAction(title, lambda: control().click())
 

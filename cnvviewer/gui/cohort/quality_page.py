@@ -26,7 +26,7 @@ class CohortQualityPage(QWidget):
         poor = quality["flags"].count() - failed
         self.summary.setText(
             f"{len(quality) - failed:,} samples segmented, {poor:,} of them flagged as poor"
-            + f"; {failed:,} files failed" * bool(failed)
+            + (f"; {failed:,} files failed" if failed else "")
             if len(quality)
             else "A SEG file has no probes, so its quality cannot be measured."
         )

@@ -45,7 +45,7 @@ class TrainingForm(QWidget):
         return Bootstrap(sigma, self.replicates.value(), self.max_p.value())
 
     def scale(self) -> Scale:
-        """Logs are ticked for the user where the values look raw; unticking them is a choice."""
+        """Tick the log transform if the values look like raw intensities."""
         if not self.log2.isChecked():
             return Scale(keep=True)
         return Scale(

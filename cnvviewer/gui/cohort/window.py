@@ -45,15 +45,15 @@ class CohortWindow(QMainWindow):
         self.notices, self.status = NoticeBar(), CohortStatusBar(self.study.jobs)
         self.genome, self.quality = GenomePage(self.study), CohortQualityPage(self.study)
         self.pages, self.stack = QTabWidget(), QStackedWidget()
-        # From the outside in: a widget is styled anew each time an ancestor gets a parent.
+        # Outer widgets are placed first: Qt restyles a widget whenever an ancestor is reparented.
         self.setCentralWidget(holder(column(self.notices, self.stack, spacing=0)))
         self.stack.addWidget(self.pages)
         self.pages.addTab(self.genome, "Genome")
         self.pages.addTab(self.quality, "Quality")
         self._add_actions()
         self._add_toolbar()
-        menus.add_view_menu(self)
-        menus.add_analysis_menu(self)
+        menus.add_view_menu(self, self.genome, self.quality, lambda: self.classifier, self.notices)
+        menus.add_analysis_menu(self, self.preset, self.build, self.genome, lambda: self.classifier)
         self.stack.setCurrentIndex(self.stack.addWidget(self._welcome()))
         self.setStatusBar(self.status)
         self.resize(1280, 720)
@@ -90,7 +90,7 @@ class CohortWindow(QMainWindow):
             self.study.export(folder)
 
     def export_figure(self, path: Path) -> None:
-        scene, view, inputs = self.genome.plot.scene, self.genome.plot.view, self.study.inputs
+        scene, view, inputs = self.genome.plot.shown, self.genome.plot.view, self.study.inputs
         if scene:
             self.study.save(lambda job: save_figure(scene, path, view, inputs), path)
 
@@ -184,7 +184,7 @@ class CohortWindow(QMainWindow):
     def _enable(self) -> None:
         loaded = self.study.loaded is not None
         self.export.setEnabled(loaded)
-        self.figure.setEnabled(self.genome.plot.scene is not None)
+        self.figure.setEnabled(self.genome.plot.shown is not None)
         self.reimport.setEnabled(bool(self.study.paths))
         for page in (self.genome, self.quality):
             self.pages.setTabEnabled(self.pages.indexOf(page), loaded)

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-from cnvviewer.gui.commands.base import Commands, add_choices, add_entries
+from cnvviewer.gui.commands.base import Commands
 from cnvviewer.gui.toolkit import preferences
+from cnvviewer.gui.toolkit.menu_entries import add_choices, add_entries
 from cnvviewer.gui.tracks import stack
 
 if TYPE_CHECKING:

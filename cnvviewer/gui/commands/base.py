@@ -1,6 +1,6 @@
 """What every group of commands shares."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject
@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QMenu
 from cnvviewer.core.model.job import Job
 from cnvviewer.gui.toolkit import theme
 from cnvviewer.gui.toolkit.tasks import Task
-from cnvviewer.gui.toolkit.widgets import menu_text
 
 if TYPE_CHECKING:
     from cnvviewer.gui.window import MainWindow
@@ -101,23 +100,3 @@ class Commands(QObject):
 
 def always() -> bool:
     return True
-
-
-def add_entries(
-    menu: QMenu, entries: Iterable[tuple[str, Any]], run: Callable[[Any], object]
-) -> list[QAction]:
-    """One entry for each (plain text, value)."""
-    actions = []
-    for text, value in entries:
-        actions.append(menu.addAction(menu_text(text)))
-        actions[-1].triggered.connect(lambda _checked=False, value=value: run(value))
-    return actions
-
-
-def add_choices(
-    menu: QMenu, entries: Sequence[tuple[str, Any]], chosen: Any, run: Callable[[Any], object]
-) -> None:
-    """As add_entries, with a tick beside the one whose value is `chosen`."""
-    for action, (_, value) in zip(add_entries(menu, entries, run), entries, strict=True):
-        action.setCheckable(True)
-        action.setChecked(value == chosen)

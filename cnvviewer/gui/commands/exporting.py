@@ -11,9 +11,10 @@ from cnvviewer.core import writers
 from cnvviewer.core.files.atomic import check_target
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.results.result import Result
-from cnvviewer.gui.commands.base import Commands, add_choices
+from cnvviewer.gui.commands.base import Commands
 from cnvviewer.gui.state.document import Sample
 from cnvviewer.gui.toolkit import dialogs, preferences
+from cnvviewer.gui.toolkit.menu_entries import add_choices
 from cnvviewer.gui.toolkit.palette import LIGHT, Palette
 from cnvviewer.gui.toolkit.tasks import Task
 

@@ -14,10 +14,11 @@ from cnvviewer.core.model.words import counted
 from cnvviewer.core.saved import presets
 from cnvviewer.core.saved.workspace import is_workspace
 from cnvviewer.gui.commands import loading
-from cnvviewer.gui.commands.base import Commands, add_entries, always
+from cnvviewer.gui.commands.base import Commands, always
 from cnvviewer.gui.commands.loading import Loaded
 from cnvviewer.gui.state.document import Sample
 from cnvviewer.gui.toolkit import dialogs, preferences
+from cnvviewer.gui.toolkit.menu_entries import add_entries
 
 if TYPE_CHECKING:
     from cnvviewer.gui.window import MainWindow

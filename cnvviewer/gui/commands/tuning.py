@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QMenu
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.settings import AUTOMATIC, Settings
 from cnvviewer.core.saved import presets
-from cnvviewer.gui.commands.base import Commands, add_choices, add_entries
+from cnvviewer.gui.commands.base import Commands
 from cnvviewer.gui.toolkit import dialogs
+from cnvviewer.gui.toolkit.menu_entries import add_choices, add_entries
 
 if TYPE_CHECKING:
     from cnvviewer.gui.window import MainWindow

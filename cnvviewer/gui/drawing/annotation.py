@@ -33,7 +33,7 @@ def paint_ideogram(
 ) -> None:
     bands, left, right = _in_view(genome.bands.on(chromosome), rect, bases)
     paper, ink = ("#c9ced6", "#22262d") if palette.dark else ("#ffffff", "#2b3038")
-    with _kept(painter):
+    with _restoring(painter):
         for name, stain, low, high in zip(bands.name, bands.value, left, right, strict=True):
             box = QRectF(low, rect.top(), high - low, rect.height())
             if stain == CENTROMERE:
@@ -45,7 +45,7 @@ def paint_ideogram(
         arms = bands.value != CENTROMERE
         painter.setPen(QPen(QColor(palette.muted), 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRects(_runs(left[arms], right[arms], rect.top(), rect.height()))
+        painter.drawRects(_merged_boxes(left[arms], right[arms], rect.top(), rect.height()))
 
 
 def paint_genes(
@@ -54,13 +54,13 @@ def paint_genes(
     """Names where there is room, coding and long genes first; a density where there is none."""
     genes, left, right = _in_view(genome.genes.on(chromosome), rect, bases)
     coding = genes.value == CODING
-    with _kept(painter):
+    with _restoring(painter):
         if coding.sum() > _MOST_NAMED:
             _density(painter, rect, (left + right)[coding] / 2, palette)
             return
         faint = mix(palette.surface, palette.gene, 0.4)
-        _fill(painter, _runs(left[~coding], right[~coding], rect.top(), _STRIP), faint)
-        _fill(painter, _runs(left[coding], right[coding], rect.top(), _STRIP), palette.gene)
+        _fill(painter, _merged_boxes(left[~coding], right[~coding], rect.top(), _STRIP), faint)
+        _fill(painter, _merged_boxes(left[coding], right[coding], rect.top(), _STRIP), palette.gene)
         lanes = _Lanes(painter, rect.adjusted(0, _STRIP + 2, 0, 0), palette)
         # A gene that the user has jumped to lies in the middle, and must get its name.
         middle = np.abs((left + right) / 2 - rect.center().x()) < 1
@@ -107,7 +107,7 @@ class _Lanes:
 
 
 @contextmanager
-def _kept(painter: QPainter) -> Iterator[None]:
+def _restoring(painter: QPainter) -> Iterator[None]:
     painter.save()
     try:
         yield
@@ -121,8 +121,8 @@ def _in_view(spans: Spans, rect: QRectF, bases: Bases) -> tuple[Spans, Floats, F
     return spans, np.interp(spans.start, bases, edges), np.interp(spans.end, bases, edges)
 
 
-def _runs(left: Floats, right: Floats, top: float, height: float) -> list[QRectF]:
-    """Boxes at least a point wide, with those that touch made one: never more than fit across."""
+def _merged_boxes(left: Floats, right: Floats, top: float, height: float) -> list[QRectF]:
+    """Boxes at least a point wide, merged where they touch, so that there are few to draw."""
     runs = Spans.plain(left, np.maximum(right, left + 1)).union  # type: ignore[arg-type]
     pairs = zip(runs.start.tolist(), runs.end.tolist(), strict=True)
     return [QRectF(low, top, high - low, height) for low, high in pairs]

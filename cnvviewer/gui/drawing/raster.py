@@ -9,7 +9,7 @@ from cnvviewer.core.model.arrays import Floats, Ints
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.segmentation.kernel import kernel
 
-_DOT = 16  # the ink that one probe leaves in a pixel that it covers
+_DOT = 16  # the density that one probe adds to a pixel that its dot covers fully
 _SHADES = 1 << 14
 _FEW = 20_000  # up to this many probes in view, each is placed by its midpoint as a full dot
 
@@ -40,8 +40,8 @@ def probe_image(
     shown = _count(start, end, offsets, values, origins, *ranges, counts)
     radius = scale * float(np.interp(np.log10(shown + 1), (2, 3.5, 4.5, 5.2), (2.8, 1.7, 1.1, 0.9)))
     stamp = _stamp(round(radius, 1))
-    crowd = max(6.0, 12 * shown * stamp.sum() / _DOT / (width * height))
-    shades = _shades(colour, round(4 * np.log2(crowd)), 0.45 if shown > _FEW else 0.7)
+    saturation = max(6.0, 12 * shown * stamp.sum() / _DOT / (width * height))
+    shades = _shades(colour, round(4 * np.log2(saturation)), 0.45 if shown > _FEW else 0.7)
     image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
     pixels = np.frombuffer(image.bits(), np.uint32).reshape(height, width)
     _shade(counts, stamp, shown > _FEW, shades, pixels)
@@ -66,17 +66,21 @@ def _read_only(array: np.ndarray) -> np.ndarray:
 
 @lru_cache
 def _stamp(radius: float) -> np.ndarray:
-    """The ink of one dot, with a soft rim."""
+    """The density that one dot adds to the pixels around it, with an antialiased rim."""
     reach = np.arange(-round(radius), round(radius) + 1)
     cover = np.clip(radius + 0.4 - np.hypot(*np.meshgrid(reach, reach)), 0, 1)
     return np.round(_DOT * cover).astype(np.int32)
 
 
 @lru_cache
-def _shades(colour: str, crowd_step: int, single: float) -> np.ndarray:
-    """Premultiplied ARGB by ink: one dot has the opacity `single`, and a crowd is opaque."""
+def _shades(colour: str, saturation_step: int, single: float) -> np.ndarray:
+    """Premultiplied ARGB for each density.
+
+    One dot has the opacity `single`. Opacity grows with the logarithm of the number of dots, and
+    is full at 2 ** (saturation_step / 4) of them.
+    """
     dots = np.arange(_SHADES) / _DOT
-    deepening = np.log2(np.maximum(dots, 1)) / (crowd_step / 4)
+    deepening = np.log2(np.maximum(dots, 1)) / (saturation_step / 4)
     alpha = np.minimum(single * np.minimum(dots, 1) + (1 - single) * deepening, 1)
     red, green, blue = QColor(colour).rgb().to_bytes(4)[1:]
     channels = np.round(np.outer(alpha, (blue, green, red, 255))).astype(np.uint32)
@@ -134,23 +138,23 @@ def _count(
 def _shade(
     counts: np.ndarray, stamp: np.ndarray, dense: bool, shades: np.ndarray, pixels: np.ndarray
 ) -> None:
-    """Stamp a dot for each probe. In a dense cloud a full pixel keeps its ink to itself."""
+    """Stamp a dot for each probe. For speed, crowded pixels of a dense plot are not spread."""
     height, width = pixels.shape
     side = len(stamp)
     reach, whole = side // 2, stamp.sum()
-    ink = np.zeros((height + side, width + side), np.int32)
+    density = np.zeros((height + side, width + side), np.int32)
     for column in range(width):
         for row in range(height):
             count = min(counts[column, row + 1], len(shades))
             if dense and count >= 6:
-                ink[row + reach, column + reach] += count * whole
+                density[row + reach, column + reach] += count * whole
             elif count:
                 for down in range(side):
                     for across in range(side):
-                        ink[row + down, column + across] += count * stamp[down, across]
+                        density[row + down, column + across] += count * stamp[down, across]
     for row in range(height):
         for column in range(width):
-            pixels[row, column] = shades[min(ink[row + reach, column + reach], len(shades) - 1)]
+            pixels[row, column] = shades[min(density[row + reach, column + reach], len(shades) - 1)]
 
 
 @kernel
@@ -175,14 +179,15 @@ def fill_boxes(
     colour: int,
     opacity: float,
 ) -> None:
-    """Blend a colour over opaque pixels, in boxes that are cut to the x of `limits`.
+    """Blend a colour over premultiplied pixels, in boxes that are cut to the x of `limits`.
 
     `sides` has their left, right, top and bottom in points; a side of one entry serves all.
     """
     lefts, rights, tops, bottoms = sides
     lengths = len(lefts), len(rights), len(tops), len(bottoms)
     share = int(256 * opacity)
-    red_blue, green = (colour & 0xFF00FF) * share, (colour & 0xFF00) * share
+    # Two channels are blended in one multiplication, with a spare byte above each.
+    red_blue, alpha_green = (colour & 0xFF00FF) * share, (0xFF0000 | colour >> 8 & 0xFF) * share
     for box in range(max(lengths) if min(lengths) else 0):
         left = max(lefts[box % len(lefts)], limits[0])
         right = min(rights[box % len(rights)], limits[1])
@@ -193,15 +198,14 @@ def fill_boxes(
         for line in pixels[_covered(min(top, bottom), max(top, bottom), scale, least), columns]:
             for column in range(len(line)):
                 old = np.int64(line[column])
-                line[column] = (
-                    0xFF000000
-                    | ((old & 0xFF00FF) * (256 - share) + red_blue) >> 8 & 0xFF00FF
-                    | ((old & 0xFF00) * (256 - share) + green) >> 8 & 0xFF00
-                )
+                low = (old & 0xFF00FF) * (256 - share) + red_blue
+                high = (old >> 8 & 0xFF00FF) * (256 - share) + alpha_green
+                line[column] = low >> 8 & 0xFF00FF | high & 0xFF00FF00
 
 
 @kernel
 def _covered(low: float, high: float, scale: float, least: float) -> slice:
+    """The pixels from `low` to `high` points, widened to at least `least` points."""
     first, stop = round(low * scale), round(high * scale)
     lacking = max(round(least * scale) - (stop - first), 0)
     return slice(max(first - lacking // 2, 0), max(stop + (lacking + 1) // 2, 0))

@@ -5,9 +5,9 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from cnvviewer.gui.drawing.canvas import Canvas
 from cnvviewer.gui.state.view import Axis, View
 from cnvviewer.gui.toolkit.palette import Palette
-from cnvviewer.gui.tracks.canvas import Canvas
 
 WIDTH = 900
 PIXELS_PER_POINT = 2.5  # 317 dots an inch at the 180 mm of a two-column figure

@@ -13,7 +13,7 @@ from cnvviewer.core.writers.common import PROGRAM
 from cnvviewer.gui.figures.canvas import PIXELS_PER_POINT
 
 _MILLIMETRES = 180  # the width of two columns in most journals
-# Qt passes on the characters of a name that XML forbids.
+# Characters that XML forbids, which Qt would copy from a sample's name into an SVG.
 _NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 
 
@@ -27,10 +27,11 @@ class Drawing(Protocol):
 def ensure_application() -> None:
     """Fonts need a Qt application. Outside the window it needs no display."""
     if QGuiApplication.instance() is None:
-        # A PDF lists its fonts in the order of a hash table.
+        # A PDF lists its fonts in hash order, so equal bytes need a fixed seed.
         QHashSeed.setDeterministicGlobalSeed()
         # On Windows the offscreen platform finds no fonts, and the usual one needs no display.
-        QGuiApplication(["cnvviewer"] + ["-platform", "offscreen"] * (os.name != "nt"))
+        platform = [] if os.name == "nt" else ["-platform", "offscreen"]
+        QGuiApplication(["cnvviewer", *platform])
 
 
 def png(drawing: Drawing) -> bytes:
@@ -91,7 +92,10 @@ def pdf_pages(
 
 
 def _undated(document: bytes) -> bytes:
-    """Blank the time stamps, so that equal results give equal bytes. No offset moves."""
+    """Blank the time stamps, so that equal results give equal bytes.
+
+    Spaces take their place, which keeps the byte offsets in the PDF's index right.
+    """
     stamps = rb"/(?:Creation|Mod)Date \(D:[^)]*\)|xmp:(?:Create|Modify|Metadata)Date=\"[^\"]*\""
     return re.sub(stamps, lambda stamp: b" " * len(stamp[0]), document)
 

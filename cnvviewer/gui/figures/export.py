@@ -10,7 +10,7 @@ from cnvviewer.core.files.atomic import suffix_among, write_bytes
 from cnvviewer.core.model.edits import Region
 from cnvviewer.core.results.result import Result
 from cnvviewer.gui.figures import devices
-from cnvviewer.gui.figures.apart import drawn_apart
+from cnvviewer.gui.figures.child_process import draw_without_blocking
 from cnvviewer.gui.figures.figure import Figure
 from cnvviewer.gui.toolkit.palette import LIGHT, Palette
 
@@ -28,9 +28,9 @@ def save_figure(
     """Draw the samples, one under the other, over the region or else the whole genome."""
     suffix = suffix_among(path, DEVICES)
     inputs = [*inputs, *(source for result in results for source in result.input_paths)]
-    # A copy leaves what the result has cached, such as its genome, behind.
+    # Copies lack the cached values, such as the genome, and so are quicker to pickle.
     draw = partial(_draw, suffix, [replace(one) for one in results], region, y_range, palette)
-    write_bytes(path, draw() if suffix == ".png" else drawn_apart(draw), inputs)
+    write_bytes(path, draw() if suffix == ".png" else draw_without_blocking(draw), inputs)
 
 
 def _draw(suffix: str, *arguments: Any) -> bytes:

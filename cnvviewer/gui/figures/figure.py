@@ -15,17 +15,17 @@ from cnvviewer.core.results.kinds import KINDS
 from cnvviewer.core.results.ploidy import Mixture
 from cnvviewer.core.results.result import Result
 from cnvviewer.gui.drawing.annotation import paint_genes, paint_ideogram
+from cnvviewer.gui.drawing.canvas import ProbeLayer
+from cnvviewer.gui.drawing.overlays import draw_comparisons, draw_copy_levels
+from cnvviewer.gui.drawing.ruler import draw_positions
+from cnvviewer.gui.drawing.segments import SegmentLayers
+from cnvviewer.gui.drawing.user_track import draw_user_track
 from cnvviewer.gui.figures.canvas import WIDTH, FigureCanvas
 from cnvviewer.gui.state.view import Axis, View
 from cnvviewer.gui.toolkit.palette import LIGHT, Palette
-from cnvviewer.gui.tracks.canvas import ProbeLayer
-from cnvviewer.gui.tracks.overlays import draw_comparisons, draw_copy_levels
-from cnvviewer.gui.tracks.ruler import draw_positions
-from cnvviewer.gui.tracks.segments import SegmentLayers
-from cnvviewer.gui.tracks.user import draw_user_track
 
 MOST_SAMPLES = 40
-_FARTHEST = 4.0  # from μ; what lies beyond is marked at the edge
+_FARTHEST = 4.0  # log2 ratio from μ; what lies beyond is marked at the edge
 Row = tuple[float, Callable[[FigureCanvas], None]]
 """A height in points, and what draws it."""
 
@@ -45,7 +45,7 @@ class Figure:
         if len(builds := {result.build for result in results} - {None}) > 1:
             raise InputError(f"one figure cannot mix builds: {', '.join(sorted(map(str, builds)))}")
         self._results, self._palette, self._title = results, palette, title
-        widest = max(results, key=lambda result: _reach(result, region))
+        widest = max(results, key=lambda result: _covered_length(result, region))
         self._genome = widest.genome
         self._axis = Axis(widest.profile, self._genome)
         view = View(region.chromosome, region.start, region.end) if region else View()
@@ -124,7 +124,7 @@ def figure_font(pixels: int) -> QFont:
     return font
 
 
-def _reach(result: Result, region: Region | None) -> int:
+def _covered_length(result: Result, region: Region | None) -> int:
     """How much of what is to be shown the sample's chromosomes cover."""
     axis = Axis(result.profile, result.genome)
     if region is None:
@@ -168,9 +168,13 @@ def _ratios(result: Result, y_range: tuple[float, float], canvas: FigureCanvas) 
     draw_copy_levels(canvas, mixture := Mixture.of(result))
     draw_comparisons(canvas, result)
     rows = _rows_in(result, canvas.view)
-    remarks = [result.hidden_summary(rows), "edited" * bool(result.segments.edited[rows].any())]
-    remarks += [f"joint breaks of {len(result.group)} samples"] * bool(result.group)
-    remarks += [f"purity {mixture.purity:.0%}, ploidy {mixture.ploidy:.3g}"] if mixture else []
+    remarks = [result.hidden_summary(rows)]
+    if result.segments.edited[rows].any():
+        remarks.append("edited")
+    if result.group:
+        remarks.append(f"joint breaks of {len(result.group)} samples")
+    if mixture:
+        remarks.append(f"purity {mixture.purity:.0%}, ploidy {mixture.ploidy:.3g}")
     canvas.text(canvas.right, 10, "  ·  ".join(filter(None, remarks)), anchor=1)
     font = canvas.painter.font()
     font.setBold(True)
@@ -197,7 +201,7 @@ def _ruler(canvas: FigureCanvas) -> None:
         draw_positions(canvas)
     else:
         canvas.painter.setFont(figure_font(9))
-        canvas.chromosome_names(11)
+        canvas.position_labels(11, *canvas.chromosome_labels())
 
 
 def _ideogram(canvas: FigureCanvas) -> None:

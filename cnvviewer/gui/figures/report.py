@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPageSize, QPainter, QPdfWriter, QTextDocument
 from cnvviewer.core.files.atomic import check_target, suffix_among, write_bytes
 from cnvviewer.core.pipeline import with_confidence
 from cnvviewer.core.results.result import Result
-from cnvviewer.gui.figures.apart import drawn_apart
+from cnvviewer.gui.figures.child_process import draw_without_blocking
 from cnvviewer.gui.figures.devices import ensure_application, pdf_pages
 from cnvviewer.gui.figures.figure import figure_font
 from cnvviewer.gui.figures.report_html import PAGE_WIDTH, RESEARCH_USE, report_html
@@ -28,7 +28,7 @@ def save_report(
     inputs = [*inputs, *result.input_paths]
     check_target(path, inputs)
     draw = partial(_report, replace(result), palette, paged)
-    write_bytes(path, drawn_apart(draw) if paged else draw(), inputs)
+    write_bytes(path, draw_without_blocking(draw) if paged else draw(), inputs)
 
 
 def _report(result: Result, palette: Palette, paged: bool) -> bytes:

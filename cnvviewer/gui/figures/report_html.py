@@ -122,8 +122,9 @@ def _call(cells: dict[str, Any], colour: str) -> list[str]:
         escape(cells["overlap"]),
         gap and f'<span class="muted">{gap}</span>',
     ]
+    edited = "<br>edited" if cells["edited"] else ""
     return [
-        f'<b style="color: {colour}">{cells["call"]}</b>' + "<br>edited" * cells["edited"],
+        f'<b style="color: {colour}">{cells["call"]}</b>{edited}',
         "<br>".join(_unbroken(part) for part in (cells.get("band"), place) if part),
         _unbroken(format_size(cells["size"])),
         f"{cells['probes']:,}",

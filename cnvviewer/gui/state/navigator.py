@@ -1,7 +1,7 @@
 """What the user is looking at: the view, the selection and which tracks are shown."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -9,15 +9,22 @@ from PySide6.QtCore import QObject, Signal
 from cnvviewer.core.genome.locus import around
 from cnvviewer.core.model.chromosomes import bare_name
 from cnvviewer.core.model.edits import Region
+from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.results.result import Result
 from cnvviewer.gui.state.document import Sample
 from cnvviewer.gui.state.view import Axis, View
 
-if TYPE_CHECKING:
-    from cnvviewer.gui.state.window_state import WindowState
-
-
 _FLANK = 12  # probes shown on each side of a region, at least
+
+
+class CurrentSample(Protocol):
+    """The sample that the navigator moves through."""
+
+    @property
+    def profile(self) -> Profile | None: ...
+
+    @property
+    def result(self) -> Result | None: ...
 
 
 class Navigator(QObject):
@@ -25,17 +32,18 @@ class Navigator(QObject):
 
     moved = Signal()
     selected = Signal()
-    arrived = Signal()
+    arrived = Signal()  # at a place that the user typed
+    said = Signal(str)  # a passing remark
 
-    def __init__(self, state: "WindowState") -> None:
-        super().__init__(state)
-        self._state = state
+    def __init__(self, current: CurrentSample, parent: QObject) -> None:
+        super().__init__(parent)
+        self._current = current
         self.axis: Axis | None = None
         self.view = View()
         self.y_zoom = 1.0
         self.marker: tuple[str, int] | None = None
         self.marked: Region | None = None
-        self.landmark: tuple[Region, str] | None = None  # the gene last gone to
+        self.named_gene: tuple[Region, str] | None = None  # the gene last gone to
         self.hidden_tracks: frozenset[str] = frozenset()
 
     @property
@@ -49,12 +57,12 @@ class Navigator(QObject):
     @property
     def row(self) -> int | None:
         """The selected segment."""
-        return self.row_at(self._state.result, self.marker)
+        return self.row_at(self._current.result, self.marker)
 
     @property
     def selection(self) -> Region | None:
         """The marked region, or else the selected segment's."""
-        result, row = self._state.result, self.row
+        result, row = self._current.result, self.row
         return self.marked or (result.region(row) if result and row is not None else None)
 
     def row_at(self, result: Result | None, point: tuple[str, int] | None) -> int | None:
@@ -68,7 +76,7 @@ class Navigator(QObject):
         return int(rows.start + distance.argmin()) if len(distance) else None
 
     def y_range(self, sample: Sample) -> tuple[float, float]:
-        """A chromosome's view also holds its amplifications and homozygous deletions."""
+        """In the view of one chromosome, the range widens to hold its extreme changes."""
         name = bare_name(self.view.chromosome or "")
         low, high = sample.chromosome_ranges.get(name, sample.y_range)
         middle = float(np.clip(0, low + 1, high - 1))
@@ -76,19 +84,19 @@ class Navigator(QObject):
 
     def refit(self) -> None:
         """Follow a change of sample or genome."""
-        profile, result, old = self._state.profile, self._state.result, self.axis
+        profile, result, old = self._current.profile, self._current.result, self.axis
         if profile is None:
             self.axis, self.view = None, View()
-            self.marker = self.marked = self.landmark = None
+            self.marker = self.marked = self.named_gene = None
             return
         genome = result.genome if result else None
         if old and old.profile is profile and old.genome is genome:
             return
-        # What was shown whole stays whole.
+        # A view of a whole genome or chromosome stays whole, though the lengths may change.
         wholes = (View(), View(self.view.chromosome))
         view = next(filter(self._shows, wholes), self.view)
         if old and old.genome is not genome:
-            self.landmark = None
+            self.named_gene = None
         self.axis = Axis(profile, genome)
         self.show(view)
 
@@ -109,18 +117,17 @@ class Navigator(QObject):
         """Show what the user asked for. Unless it is a whole chromosome, select its middle."""
         self.show_region(region, with_flanks)
         whole = region.start == 0 and self._shows(View(region.chromosome))
-        self.landmark = (region, name) if name and not whole else None
+        self.named_gene = (region, name) if name and not whole else None
         self.select(None if whole else (region.chromosome, (region.start + region.end) // 2))
         self.arrived.emit()
 
     def _shows(self, view: View) -> bool:
         return self.axis is not None and self.view == self.axis.fit(view)
 
-    def zoom(self, factor: float, about: float | None = None) -> None:
-        view = self.view
-        about = (view.left + view.right) / 2 if about is None else about
-        left = about - (about - view.left) / factor
-        self.show(replace(view, left=left, right=left + view.span / factor))
+    def zoom(self, factor: float) -> None:
+        """Magnify about the middle of the view."""
+        middle, half = (self.view.left + self.view.right) / 2, self.view.span / factor / 2
+        self.show(replace(self.view, left=middle - half, right=middle + half))
 
     def pan(self, bases: float) -> None:
         self.show(replace(self.view, left=self.view.left + bases, right=self.view.right + bases))
@@ -145,9 +152,9 @@ class Navigator(QObject):
 
     def step_call(self, step: int) -> None:
         """Show the next (1) or the previous (-1) call, going round at the ends."""
-        result = self._state.result
+        result = self._current.result
         if result is None or not len(result.call_rows):
-            self._state.said.emit("There are no calls to step through.")
+            self.said.emit("There are no calls to step through.")
             return
         rows, row = result.call_rows, self.row
         if row is None:
@@ -156,7 +163,7 @@ class Navigator(QObject):
             place = int(np.searchsorted(rows, row + (step > 0))) - (step < 0)
         place %= len(rows)
         self.show_segment(result, int(rows[place]))
-        self._state.said.emit(f"Call {place + 1:,} of {len(rows):,}")
+        self.said.emit(f"Call {place + 1:,} of {len(rows):,}")
 
     def toggle_track(self, title: str) -> None:
         self.hidden_tracks ^= {title}

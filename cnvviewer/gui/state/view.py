@@ -15,8 +15,8 @@ from cnvviewer.core.model.profile import Profile
 if TYPE_CHECKING:
     from cnvviewer.core.genome.genome import Genome
 
-_NARROWEST = 100
-_HEADROOM = 0.4
+_NARROWEST = 100  # bases in view
+_HEADROOM = 0.4  # log2 ratio shown beyond the most extreme probes
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,10 @@ class Axis:
         return None if chromosome is None else self.profile.index_of(chromosome)
 
     def fit(self, view: View) -> View:
-        """The nearest view that lies on this axis. One inside a chromosome becomes its view."""
+        """The nearest view that lies on this axis.
+
+        A view of the genome that lies within one chromosome becomes a view of that chromosome.
+        """
         index = self.index(view.chromosome)
         if index is None and view.chromosome is not None:
             return self.fit(View())
@@ -101,9 +104,9 @@ def chromosome_ranges(
     ranges, (low, high) = {}, fitting
     for index, name in enumerate(profile.chromosomes):
         values = profile.log2ratio[profile.probes_of(index)]
-        trio = values[:-2], values[1:-1], values[2:]
-        lowest = reduce(np.maximum, trio).min(initial=np.inf) - _HEADROOM
-        highest = reduce(np.minimum, trio).max(initial=-np.inf) + _HEADROOM
+        neighbours = values[:-2], values[1:-1], values[2:]
+        lowest = reduce(np.maximum, neighbours).min(initial=np.inf) - _HEADROOM
+        highest = reduce(np.minimum, neighbours).max(initial=-np.inf) + _HEADROOM
         ranges[bare_name(name)] = (
             float(np.clip(lowest, low - 4, low)),
             float(np.clip(highest, high, high + 4)),

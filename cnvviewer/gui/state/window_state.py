@@ -40,7 +40,8 @@ class WindowState(QObject):
         self._waiting: list[Callable[[], None]] = []
         self._worker = Worker(self)
         self._worker.replied.connect(self._receive, Qt.ConnectionType.QueuedConnection)
-        self.navigator = Navigator(self)
+        self.navigator = Navigator(self, parent=self)
+        self.navigator.said.connect(self.said)
 
     @property
     def document(self) -> Document:

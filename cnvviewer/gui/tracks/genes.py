@@ -2,12 +2,11 @@
 
 from collections.abc import Hashable, Iterable
 
-from PySide6.QtCore import QPointF
-
 from cnvviewer.gui.drawing.annotation import paint_genes
+from cnvviewer.gui.drawing.canvas import Canvas
 from cnvviewer.gui.state.window_state import WindowState
-from cnvviewer.gui.tracks.canvas import Canvas
 from cnvviewer.gui.tracks.hover import feature_text
+from cnvviewer.gui.tracks.plot import Pointer
 from cnvviewer.gui.tracks.track import Track
 
 
@@ -33,5 +32,6 @@ class GeneTrack(Track):
             canvas.colours,
         )
 
-    def describe(self, canvas: Canvas, point: QPointF) -> str:
-        return feature_text(canvas, point, canvas.axis.genome.genes) if canvas.axis.genome else ""
+    def describe(self, pointer: Pointer) -> str:
+        axis = self.navigator.axis
+        return feature_text(pointer, axis.genome.genes) if axis and axis.genome else ""

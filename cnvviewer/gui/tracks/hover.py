@@ -1,7 +1,6 @@
 """The words for what is under the pointer."""
 
 import numpy as np
-from PySide6.QtCore import QPointF
 
 from cnvviewer.core.genome.features import Features
 from cnvviewer.core.genome.locus import format_locus
@@ -12,23 +11,24 @@ from cnvviewer.core.model.words import counted
 from cnvviewer.core.results.annotating import note_of
 from cnvviewer.core.results.kinds import KINDS
 from cnvviewer.core.results.result import Result
-from cnvviewer.gui.tracks.canvas import Canvas
+from cnvviewer.gui.tracks.plot import Pointer
 
 _REACH = 6  # points
 
 
-def probe_text(canvas: Canvas, point: QPointF, profile: Profile, values: Floats, what: str) -> str:
-    chromosome, base = canvas.locus_at(point.x())
+def probe_text(pointer: Pointer, profile: Profile, values: Floats, what: str) -> str:
+    """Describe the probe nearest to the pointer, if one is within reach."""
+    chromosome, base = pointer.locus
     index = profile.index_of(chromosome)
     if index is None:
         return ""
     probes = profile.probes_of(index)
     middle = probes.start + int(np.searchsorted(profile.start[probes], base))
     near = slice(max(middle - 5000, probes.start), min(middle + 5000, probes.stop))
-    x = canvas.x_of(chromosome, (profile.start[near] + profile.end[near]) / 2)
-    distance = np.nan_to_num(
-        np.hypot(x - point.x(), canvas.y(values[near]) - point.y()), nan=np.inf
-    )
+    across = ((profile.start[near] + profile.end[near]) / 2 - base) / pointer.bases_per_point
+    # A value past the range is drawn at its edge.
+    up = (np.clip(values[near], *pointer.y_range) - pointer.y) / pointer.y_per_point
+    distance = np.nan_to_num(np.hypot(across, up), nan=np.inf)
     if distance.min() > _REACH:
         return ""
     probe = near.start + int(distance.argmin())
@@ -66,8 +66,8 @@ def segment_text(result: Result, chromosome: str, base: int) -> str:
     return ", ".join(parts)
 
 
-def feature_text(canvas: Canvas, point: QPointF, features: Features, values: bool = False) -> str:
-    (chromosome, base), reach = canvas.locus_at(point.x()), canvas.base_at(2) - canvas.base_at(0)
+def feature_text(pointer: Pointer, features: Features, values: bool = False) -> str:
+    (chromosome, base), reach = pointer.locus, 2 * pointer.bases_per_point
     spans = features.on(chromosome)
     rows = spans.within(int(base - reach), int(base + reach) + 1)
     lines = []

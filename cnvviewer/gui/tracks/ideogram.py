@@ -2,18 +2,16 @@
 
 from collections.abc import Hashable, Iterable
 
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QMouseEvent
-
 from cnvviewer.gui.drawing.annotation import paint_ideogram
+from cnvviewer.gui.drawing.canvas import CachedLayer, Canvas
 from cnvviewer.gui.state.view import View
 from cnvviewer.gui.state.window_state import WindowState
-from cnvviewer.gui.tracks.canvas import Backdrop, Canvas
 from cnvviewer.gui.tracks.hover import feature_text
-from cnvviewer.gui.tracks.track import Track
+from cnvviewer.gui.tracks.plot import Pointer
+from cnvviewer.gui.tracks.track import LocatorTrack
 
 
-class IdeogramTrack(Track):
+class IdeogramTrack(LocatorTrack):
     title, least_height = "Ideogram", 28
 
     @classmethod
@@ -27,12 +25,12 @@ class IdeogramTrack(Track):
         return self.navigator.axis.fit(View(self.navigator.view.chromosome))
 
     def setup(self) -> None:
-        self._backdrop = Backdrop()
+        self._bands = CachedLayer()
 
     def draw(self, canvas: Canvas) -> None:
         view = self.navigator.view
         canvas.top, canvas.bottom = 5, canvas.height - 1
-        self._backdrop.draw(canvas, None, self._draw_bands)
+        self._bands.draw(canvas, None, self._draw_bands)
         if view != canvas.view:
             canvas.outline(*canvas.x((view.left, view.right)))
 
@@ -45,12 +43,10 @@ class IdeogramTrack(Track):
             canvas.left - 7, rect.center().y(), name.removeprefix("chr"), canvas.colours.text, 1
         )
 
-    def describe(self, canvas: Canvas, point: QPointF) -> str:
-        return feature_text(canvas, point, canvas.axis.genome.bands) if canvas.axis.genome else ""
+    def describe(self, pointer: Pointer) -> str:
+        axis = self.navigator.axis
+        return feature_text(pointer, axis.genome.bands) if axis and axis.genome else ""
 
-    def click(self, canvas: Canvas, point: QPointF) -> None:
+    def click(self, pointer: Pointer) -> None:
         view = self.navigator.view
-        self.navigator.pan(canvas.base_at(point.x()) - (view.left + view.right) / 2)
-
-    def drag(self, canvas: Canvas, start: QPointF, last_x: float, event: QMouseEvent) -> None:
-        self.click(canvas, event.position())
+        self.navigator.pan(pointer.x - (view.left + view.right) / 2)

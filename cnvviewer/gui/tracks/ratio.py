@@ -4,18 +4,20 @@ from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QMouseEvent
+from pyqtgraph.GraphicsScene.mouseEvents import MouseDragEvent
+from PySide6.QtCore import Qt
 
+from cnvviewer.core.model.arrays import Floats
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.results.editing import move_break
 from cnvviewer.core.results.ploidy import Mixture
 from cnvviewer.core.results.result import Result
+from cnvviewer.gui.drawing.canvas import Canvas, ProbeLayer
+from cnvviewer.gui.drawing.overlays import draw_comparisons, draw_copy_levels, draw_legend
+from cnvviewer.gui.drawing.segments import SegmentLayers
 from cnvviewer.gui.state.window_state import WindowState
-from cnvviewer.gui.tracks.canvas import Canvas, ProbeLayer
 from cnvviewer.gui.tracks.hover import probe_text, segment_text
-from cnvviewer.gui.tracks.overlays import draw_comparisons, draw_copy_levels, draw_legend
-from cnvviewer.gui.tracks.segments import SegmentLayers
+from cnvviewer.gui.tracks.plot import Pointer
 from cnvviewer.gui.tracks.track import Track
 
 _HEADER = 22
@@ -60,7 +62,7 @@ class StackedTrack(Track):
             draw_comparisons(canvas, result, stacked=sample is not current)
         name = canvas.fitted(sample.profile.name, 260)
         canvas.text(canvas.left, _HEADER / 2, name, canvas.colours.text)
-        what = "log2 ratio" + ", joint breaks" * bool(result and result.group)
+        what = "log2 ratio, joint breaks" if result and result.group else "log2 ratio"
         canvas.text(canvas.left + canvas.width_of(name) + 8, _HEADER / 2, what)
         self.draw_in_front(canvas, canvas.left + canvas.width_of(f"{name} {what}") + 16)
 
@@ -70,10 +72,10 @@ class StackedTrack(Track):
     def draw_in_front(self, canvas: Canvas, title_end: float) -> None:
         pass
 
-    def describe(self, canvas: Canvas, point: QPointF) -> str:
+    def describe(self, pointer: Pointer) -> str:
         profile, result = self.subject, self.result()
-        probe = probe_text(canvas, point, profile, profile.log2ratio, "log2 ratio")
-        segment = segment_text(result, *canvas.locus_at(point.x())) if result else ""
+        probe = probe_text(pointer, profile, profile.log2ratio, "log2 ratio")
+        segment = segment_text(result, *pointer.locus) if result else ""
         return "\n".join(filter(None, (probe, segment)))
 
 
@@ -89,7 +91,7 @@ class RatioTrack(StackedTrack):
     def setup(self) -> None:
         super().setup()
         self._grabbed: tuple[Result, int] | None = None
-        self._ghost: float | None = None
+        self._dragged_to: Pointer | None = None
 
     def result(self) -> Result | None:
         return self.state.drawn
@@ -99,78 +101,74 @@ class RatioTrack(StackedTrack):
         if marked:
             left, right = canvas.x_of(marked.chromosome, (marked.start, marked.end))
             canvas.boxes((left, right), tall, canvas.colours.warning, 0.18)
-        if selection := self._selection(canvas):
-            left, right = selection[2]
+        if (ends := self._selection(canvas)) is not None:
+            left, right = ends
             if left > canvas.left or right < canvas.right:
                 canvas.boxes((left, right), tall, canvas.colours.accent, 0.08, least=3)
-        if self.navigator.landmark:
-            gene, _ = self.navigator.landmark
+        if self.navigator.named_gene:
+            gene, _ = self.navigator.named_gene
             left, right = canvas.x_of(gene.chromosome, (gene.start, gene.end))
             canvas.boxes((left, right), tall, canvas.colours.gene, 0.2, least=2)
 
     def draw_in_front(self, canvas: Canvas, title_end: float) -> None:
         tall = canvas.top, canvas.bottom
-        if selection := self._selection(canvas):
-            x = np.array(selection[2])
-            canvas.boxes((x, x), tall, canvas.colours.accent, 0.55)
-        if self.navigator.landmark:
-            gene, name = self.navigator.landmark
+        if (ends := self._selection(canvas)) is not None:
+            canvas.boxes((ends, ends), tall, canvas.colours.accent, 0.55)
+        if self.navigator.named_gene:
+            gene, name = self.navigator.named_gene
             middle = float(canvas.x_of(gene.chromosome, (gene.start + gene.end) / 2))
             half, y = canvas.width_of(name) / 2 + 4, canvas.bottom - 7
             if canvas.left + half <= middle <= canvas.right - half:
                 canvas.boxes((middle - half, middle + half), (y - 7, y + 7), canvas.colours.gene)
                 canvas.text(middle, y, name, canvas.colours.surface, anchor=0.5)
-        if self._ghost is not None:
-            canvas.boxes((self._ghost, self._ghost), tall, canvas.colours.edit, least=2)
+        if self._dragged_to:
+            x = canvas.x(self._dragged_to.x)
+            canvas.boxes((x, x), tall, canvas.colours.edit, least=2)
         if result := self.result():
             draw_legend(canvas, result, title_end)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        super().mousePressEvent(event)
-        plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
-        self._grabbed = self._break_at(event.position().x()) if plain else None
+    def hover(self, pointer: Pointer) -> None:
+        super().hover(pointer)
+        shapes = Qt.CursorShape
+        self.setCursor(shapes.SplitHCursor if self._break_at(pointer) else shapes.ArrowCursor)
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
-        grip = self._grabbed or self._break_at(event.position().x())
-        self.setCursor(Qt.CursorShape.SplitHCursor if grip else Qt.CursorShape.ArrowCursor)
-
-    def drag(self, canvas: Canvas, start: QPointF, last_x: float, event: QMouseEvent) -> None:
-        if self._grabbed is None:
-            super().drag(canvas, start, last_x, event)
-        else:
-            self._ghost = event.position().x()
-            self.redraw()
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        grabbed, ghost, self._grabbed, self._ghost = self._grabbed, self._ghost, None, None
-        if grabbed is None or ghost is None or self.canvas is None:
+    def drag(self, event: MouseDragEvent) -> None:
+        if event.isStart():
+            pressed = self.pointer(event.buttonDownScenePos())
+            self._grabbed = None if event.modifiers() else self._break_at(pressed)
+        grabbed, pointer = self._grabbed, self.pointer(event.scenePos())
+        if grabbed is None:
+            super().drag(event)
             return
-        position = self.canvas.locus_at(ghost)[1]
-        self.state.edit("Move Break", lambda _: move_break(*grabbed, position))
+        event.accept()
+        self._dragged_to = pointer
+        if event.isFinish():
+            self._grabbed = self._dragged_to = None
+            self.state.edit("Move Break", lambda _: move_break(*grabbed, pointer.base))
         self.redraw()
 
-    def _selection(self, canvas: Canvas) -> tuple[Result, int, tuple[float, float]] | None:
+    def _selection(self, canvas: Canvas) -> Floats | None:
+        """The left and right x of the selected segment."""
         result = self.result()
         row = self.navigator.row_at(result, self.navigator.marker)
         if result is None or row is None:
             return None
         segments = result.segments
         chromosome = result.profile.chromosomes[segments.chromosome[row]]
-        left, right = canvas.x_of(chromosome, (segments.start[row], segments.end[row]))
-        return result, row, (left, right)
+        return canvas.x_of(chromosome, (segments.start[row], segments.end[row]))
 
-    def _break_at(self, x: float) -> tuple[Result, int] | None:
-        """The segment whose starting break is within reach of x."""
-        canvas = self.canvas
-        selection = self._selection(canvas) if canvas and canvas.view.chromosome else None
-        if selection is None or not self.state.settled:
+    def _break_at(self, pointer: Pointer) -> tuple[Result, int] | None:
+        """If an end of the selected segment is within reach, the segment that starts there."""
+        result = self.result()
+        row = self.navigator.row_at(result, self.navigator.marker)
+        if result is None or row is None or not self.state.settled:
             return None
-        result, row, ends = selection
-        chromosome = result.segments.chromosome
-        for after, end in sorted(enumerate(ends, row), key=lambda pair: abs(pair[1] - x)):
+        segments, chromosome = result.segments, result.segments.chromosome
+        if chromosome[row] != self.navigator.chromosome:
+            return None
+        distances = np.abs(np.array([segments.start[row], segments.end[row]]) - pointer.x)
+        for after, distance in sorted(enumerate(distances, row), key=lambda pair: pair[1]):
             inner = 0 < after < len(chromosome) and chromosome[after - 1] == chromosome[after]
-            if inner and abs(end - x) <= _GRIP:
+            if inner and distance <= _GRIP * pointer.bases_per_point:
                 return result, after
         return None

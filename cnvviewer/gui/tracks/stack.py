@@ -65,7 +65,7 @@ class TrackStack(QScrollArea):
         return super().eventFilter(watched, event)
 
     def showEvent(self, event: QShowEvent) -> None:
-        """Laying out the window and drawing the probes are too much for one turn."""
+        """Draw a moment later, so that layout and drawing do not block the window together."""
         self._redraw.start(15)
 
     def _invalidate(self) -> None:

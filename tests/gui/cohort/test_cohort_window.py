@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QMenu
 
 from cnvviewer.core.cohort.attributes import Attributes
 from cnvviewer.core.model.edits import Region
@@ -11,6 +10,7 @@ from cnvviewer.gui.cohort.controls import GroupChooser
 from cnvviewer.gui.cohort.window import CohortWindow
 from cnvviewer.gui.toolkit import theme
 from tests.core.cohort.made_up import MB, write_array, write_arrays, write_study
+from tests.driver import turn_wheel
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -41,7 +41,7 @@ def pick(window, box, text):
 
 
 def point_at(plot, sample, chromosome, base):
-    canvas, row = plot.canvas, plot.scene.order.samples.tolist().index(sample)
+    canvas, row = plot.canvas, plot.shown.order.samples.tolist().index(sample)
     y = np.interp(row + 0.5, (plot.rows.start, plot.rows.stop), (canvas.top, canvas.bottom))
     return QPoint(round(float(canvas.x_of(chromosome, base))), int(y))
 
@@ -57,24 +57,43 @@ def test_the_heat_map_shows_a_gain_and_a_click_names_it(opened, qtbot):
     point = point_at(plot, 4, "8", 127 * MB)
     assert plot.grab().toImage().pixelColor(point).name() == theme.current().gain
     with qtbot.waitSignal(opened.sample_chosen) as chosen:
-        qtbot.mouseClick(plot, LEFT, pos=point)
+        qtbot.mouseClick(plot.viewport(), LEFT, pos=point)
     assert chosen.args == ["S4", None, Region("8", 120 * MB, 135 * MB)]
 
 
 def test_the_wheel_zooms_about_the_pointer_and_a_drag_pans(opened, qtbot):
     plot = opened.genome.plot
     point = QPointF(point_at(plot, 2, "8", 90 * MB))
-    before = plot.canvas.locus_at(point.x())
-    rest = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
-    QApplication.sendEvent(plot, QWheelEvent(point, point, QPoint(), QPoint(0, 1800), *rest, False))
+    before = plot.pointer(point)
+    turn_wheel(plot, point.toPoint(), QPoint(0, 1800))
     assert plot.view.chromosome == "8"
-    assert plot.canvas.locus_at(point.x())[1] == pytest.approx(before[1], abs=10)
+    assert plot.pointer(point).base == pytest.approx(before.base, abs=10)
     left = plot.view.left
     with qtbot.assertNotEmitted(opened.sample_chosen):
-        qtbot.mousePress(plot, LEFT, pos=point.toPoint())
-        qtbot.mouseMove(plot, point.toPoint() - QPoint(50, 0))
-        qtbot.mouseRelease(plot, LEFT, pos=point.toPoint() - QPoint(50, 0))
+        qtbot.mousePress(plot.viewport(), LEFT, pos=point.toPoint())
+        qtbot.mouseMove(plot.viewport(), point.toPoint() - QPoint(50, 0))
+        qtbot.mouseRelease(plot.viewport(), LEFT, pos=point.toPoint() - QPoint(50, 0))
     assert plot.view.left > left
+
+
+def test_ctrl_and_the_wheel_zoom_the_rows_and_a_slow_drag_scrolls_them(opened, qtbot):
+    plot = opened.genome.plot
+    point, view = point_at(plot, plot.shown.order.samples[20], "8", 90 * MB), plot.view
+    turn_wheel(plot, point, QPoint(0, 600), Qt.KeyboardModifier.ControlModifier)
+    assert plot.view == view and len(plot.rows) == 9 and 20 in plot.rows
+    first, pitch = plot.rows.start, plot.box.height() / len(plot.rows)
+    qtbot.mousePress(plot.viewport(), LEFT, pos=point)
+    for up in range(round(3 * pitch)):
+        qtbot.mouseMove(plot.viewport(), point - QPoint(0, up))
+    qtbot.mouseRelease(plot.viewport(), LEFT, pos=point - QPoint(0, round(3 * pitch)))
+    assert plot.rows == range(first + 3, first + 12)
+
+
+def test_the_view_menu_does_nothing_before_a_cohort_is_open(window):
+    before = window.genome.plot.view
+    for entry in ("Zoom In", "Pan Right", "Fewer Rows", "Whole Genome"):
+        choose_from_menu(window, f"View > {entry}")
+    assert window.genome.plot.view == before
 
 
 def test_regions_gain_genes_with_a_build_and_link_to_their_locus(opened, qtbot):
@@ -92,9 +111,9 @@ def test_sorting_by_a_gene_and_by_a_column(opened, qtbot):
     pick(opened, opened.build, "GRCh38")
     qtbot.keyClicks(page.locus, "myc\r")
     pick(opened, page.order, "The locus")
-    assert (page.plot.scene.order.samples[:20] % 2 == 0).all()
+    assert (page.plot.shown.order.samples[:20] % 2 == 0).all()
     pick(opened, page.order, "^age")
-    assert page.plot.scene.order.samples.tolist() == list(range(39, -1, -1))
+    assert page.plot.shown.order.samples.tolist() == list(range(39, -1, -1))
 
 
 def test_comparing_and_exporting_gives_the_tables_of_the_command(opened, tmp_path, monkeypatch):
@@ -103,7 +122,7 @@ def test_comparing_and_exporting_gives_the_tables_of_the_command(opened, tmp_pat
     page = opened.genome
     pick(opened, page.chooser.column, "stage")
     assert page.comparison.frames.frame["chromosome"].to_list() == ["8"]
-    assert [panel.title for panel in page.plot.scene.panels] == [
+    assert [panel.title for panel in page.plot.shown.panels] == [
         "stage: early (20 samples)",
         "stage: late (20 samples)",
     ]
@@ -191,7 +210,7 @@ def test_a_click_opens_the_sample_in_the_main_window(user, qtbot, tmp_path, monk
     monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path / "cache")
     user.open(write_arrays(tmp_path / "arrays", 4))
     plot = user.window.cohort.cohort_window.genome.plot
-    qtbot.mouseClick(plot, LEFT, pos=point_at(plot, 2, "2", 13 * MB))
+    qtbot.mouseClick(plot.viewport(), LEFT, pos=point_at(plot, 2, "2", 13 * MB))
     user.settle()
     view = user.navigator.view
     assert user.state.sample.profile.name == "t3"
@@ -224,9 +243,9 @@ def test_the_menus_reach_the_controls(opened):
         choose_from_menu(opened, f"View > {entry}")
     assert plot.view.span == pytest.approx(whole.span / 2)
     assert plot.view.left == pytest.approx(0.35 * whole.span)
-    assert len(plot.rows) == len(plot.scene.cohort.samples) // 2
+    assert len(plot.rows) == len(plot.shown.cohort.samples) // 2
     choose_from_menu(opened, "View > Sort By > The order given")
-    assert plot.scene.order.title == "in the order given"
+    assert plot.shown.order.title == "in the order given"
     choose_from_menu(opened, "Analysis > Genome Build > GRCh38")
     choose_from_menu(opened, "Analysis > Test X and Y")
     assert opened.study.loaded.cohort.build == "GRCh38" and opened.study.test.sex_chromosomes

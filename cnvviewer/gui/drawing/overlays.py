@@ -7,8 +7,8 @@ from cnvviewer.core.results.kinds import KINDS
 from cnvviewer.core.results.ploidy import Mixture
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.segmentation.segments import GAIN, LOSS
+from cnvviewer.gui.drawing.canvas import Canvas
 from cnvviewer.gui.toolkit import theme
-from cnvviewer.gui.tracks.canvas import Canvas
 
 _MOST_COPIES = 12
 
@@ -29,31 +29,33 @@ def draw_copy_levels(canvas: Canvas, mixture: Mixture | None) -> None:
 
 
 def draw_comparisons(canvas: Canvas, result: Result, stacked: bool = False) -> None:
-    """As rails, between which our own segment shows. A stacked sample gets only its namesake."""
+    """Other tools' segments, as a pair of lines between which the sample's own segment shows.
+
+    A stacked sample gets only the track that has its name.
+    """
     for track in result.tracks:
         if track.has_values and (not stacked or track.name == result.profile.name):
             left, right, values = canvas.features(track.features)
             known = ~np.isnan(values)
             x, y = (left[known], right[known]), canvas.y(values[known])
-            for rail in (y - 3, y + 3):
-                canvas.boxes(x, (rail, rail), canvas.colours.warning, least=1.5)
+            for line in (y - 3, y + 3):
+                canvas.boxes(x, (line, line), canvas.colours.warning, least=1.5)
 
 
 def draw_legend(canvas: Canvas, result: Result, free_from: float) -> None:
     """Right-aligned above the plot; entries that do not fit are left out from the end."""
     colours, edits = canvas.colours, result.edits
     kinds = dict.fromkeys((GAIN, LOSS, *np.unique(result.calls[result.call_rows]).tolist()))
-    compared = any(track.has_values for track in result.tracks)
     # Text, colour, opacity, and the width and height of the key.
-    entries = [
-        *((KINDS[kind].name, colours.of_call(kind), 1.0, 12, 3) for kind in kinds),
-        *[("other tool", colours.warning, 1.0, 12, 2)] * compared,
-        *[("your edit", colours.edit, 1.0, 6, 6)]
-        * any((edits.breaks, edits.regular, edits.joined)),
-        ("regular band", colours.band, 0.35, 12, 8),
-        ("···  call floor", colours.muted, 0.0, 0, 0),
-        *[("merged break", colours.muted, 0.6, 1, 9)] * result.settings.merge,
-    ]
+    entries = [(KINDS[kind].name, colours.of_call(kind), 1.0, 12, 3) for kind in kinds]
+    if any(track.has_values for track in result.tracks):
+        entries.append(("other tool", colours.warning, 1.0, 12, 2))
+    if edits.breaks or edits.regular or edits.joined:
+        entries.append(("your edit", colours.edit, 1.0, 6, 6))
+    entries.append(("regular band", colours.band, 0.35, 12, 8))
+    entries.append(("···  call floor", colours.muted, 0.0, 0, 0))
+    if result.settings.merge:
+        entries.append(("merged break", colours.muted, 0.6, 1, 9))
     widths = np.cumsum([canvas.width_of(text) + key + 18 for text, _, _, key, _ in entries])
     count = int(np.searchsorted(widths, canvas.right - free_from))
     x, y = canvas.right + 13 - (widths[count - 1] if count else 0), canvas.top / 2

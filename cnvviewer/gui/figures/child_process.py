@@ -15,13 +15,13 @@ from tempfile import TemporaryDirectory
 from cnvviewer.core.files.atomic import atomic_path
 
 
-def drawn_apart(draw: Callable[[], bytes]) -> bytes:
+def draw_without_blocking(draw: Callable[[], bytes]) -> bytes:
     """`draw()`; in a child process if this is a background thread, so `draw` must pickle."""
     if threading.current_thread() is threading.main_thread():
         return draw()
     spawn = multiprocessing.get_context("spawn")
     with TemporaryDirectory() as folder, ProcessPoolExecutor(1, spawn) as child:
-        # A file takes the probes without the copy that the pipe would make while holding the GIL.
+        # Sent through a file, since a pipe would copy the probes while holding the GIL.
         work = Path(folder) / "drawing"
         with atomic_path(work) as temporary, temporary.open("wb") as stream:
             pickle.dump(draw, stream, protocol=5)

@@ -1,6 +1,6 @@
-"""An image to draw one track on, with the mapping from bases and values to its points."""
+"""An image to draw one plot on, with the mapping from bases and values to its points."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -16,6 +16,9 @@ from cnvviewer.gui.state.view import Axis, View, round_steps
 from cnvviewer.gui.toolkit import theme
 
 GUTTER, MARGIN = 46, 10  # points left and right of every plot
+LABEL_GAP = 7  # points between a plot and the labels on its left
+MARK_LENGTH = 4  # of the tick marks on a ruler
+POSITION_DEPTH = 13  # points from the top of a ruler to the middle of its labels
 
 
 class Canvas:
@@ -28,8 +31,11 @@ class Canvas:
         self.height = image.height() / self.scale
         self.top, self.bottom, self.y_range = 0.0, self.height, (0.0, 1.0)
         image.fill(QColor(self.colours.surface))
+        self._draw_on(image, font)
+
+    def _draw_on(self, image: QImage, font: QFont) -> None:
         self.pixels = np.frombuffer(image.bits(), np.uint32).reshape(-1, image.width())
-        self._image = image
+        self._image = image  # `pixels` points into it
         self.painter = QPainter(image)
         self.painter.setFont(font)
 
@@ -49,21 +55,14 @@ class Canvas:
         """Values past the range stay at its edge."""
         return np.interp(values, self.y_range, (self.bottom, self.top))  # type: ignore[arg-type]
 
-    def base_at(self, x: float) -> float:
-        return self.view.left + (x - self.left) / (self.right - self.left) * self.view.span
-
-    def locus_at(self, x: float) -> tuple[str, int]:
-        index, base = self.axis.locate(self.view, self.base_at(x))
-        return self.axis.names[index], int(np.clip(base, 0, self.axis.lengths[index] - 1))
-
     def x_of(self, chromosome: str, bases: ArrayLike) -> Floats:
-        """Far to the left of the plot if the view lacks the chromosome."""
+        """The x of bases of a chromosome; far left of the plot if the view lacks it."""
         index = self.axis.index(chromosome)
         origin = -1 if index is None else self.origins[index]
         return self.x(np.asarray(bases) + (origin if origin >= 0 else -1e18))
 
     def spans(self, origins: Ints, start: Ints, end: Ints) -> tuple[Ints, Floats, Floats]:
-        """The rows that are in view, and their left and right x. One origin a row."""
+        """The rows that are in view, and their left and right x. `origins` is by row."""
         low, high = origins + start, origins + end
         rows = np.flatnonzero((origins >= 0) & (high >= self.view.left) & (low <= self.view.right))
         return rows, self.x(low[rows]), self.x(high[rows])
@@ -74,7 +73,7 @@ class Canvas:
 
     def features(self, features: Features) -> tuple[Floats, Floats, Floats]:
         """The left and right x, and the value, of the features in view."""
-        chromosome, start, end, value = _along(features, self.axis)
+        chromosome, start, end, value = _on_axis(features, self.axis)
         rows, left, right = self.spans(self.origins[chromosome], start, end)
         return left, right, value[rows]
 
@@ -92,6 +91,13 @@ class Canvas:
         sides = tuple(np.array(side, np.float64, ndmin=1) for side in (*x, *y))
         limits, rgb = (float(self.left), float(self.right)), int(colour[1:], 16)
         fill_boxes(self.pixels, sides, limits, self.scale, float(least), rgb, float(opacity))
+
+    def raster(self, image: QImage, stretch: bool = False) -> None:
+        """Fill `rect` with an image of probes or of a heat map."""
+        if stretch:
+            self.painter.drawImage(self.rect, image)
+        else:
+            self.painter.drawImage(self.rect.topLeft(), image)
 
     def line(self, y: float, colour: str, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> None:
         self.painter.setPen(QPen(QColor(colour), 1, style))
@@ -125,32 +131,53 @@ class Canvas:
             odd = rows % 2 == 1
             self.boxes((left[odd], right[odd]), (self.top, self.bottom), self.colours.stripe)
 
-    def chromosome_names(self, y: float, current: int | None = None) -> None:
+    def chromosome_labels(self, current: int | None = None) -> tuple[Floats, list[str]]:
+        """The middle, in bases, and the name of each chromosome that has room for its name."""
         rows, left, right = self.chromosomes()
-        taken = -np.inf
+        taken, middles, names = -np.inf, [], []
         for place in np.flatnonzero((right - left >= 4) | (rows == current)):
             name = self.axis.names[rows[place]].removeprefix("chr")
             middle, half = (left[place] + right[place]) / 2, self.width_of(name) / 2
             if middle - half >= taken + 2 and middle + half <= self.right + MARGIN:
-                colour = self.colours.accent if rows[place] == current else ""
-                self.text(middle, y, name, colour, anchor=0.5)
+                middles.append(middle)
+                names.append(name)
                 taken = middle + half
+        return np.interp(middles, (self.left, self.right), (self.view.left, self.view.right)), names
+
+    def position_labels(
+        self, y: float, bases: Floats, labels: Sequence[str], marked: bool = False
+    ) -> None:
+        """An axis along the genome, with the middle of its labels at `y`."""
+        places, top = self.x(bases), y - POSITION_DEPTH
+        if marked:
+            self.boxes((places, places), (top, top + MARK_LENGTH), self.colours.muted)
+        for x, label in zip(places, labels, strict=True):
+            if label:
+                self.text(x, y, label, anchor=0.5)
+
+    def value_labels(self, values: Floats, labels: Sequence[str]) -> None:
+        """An axis on the left of `rect`."""
+        for y, label in zip(self.label_y(values), labels, strict=True):
+            self.text(self.left - LABEL_GAP, y, label, anchor=1)
+
+    def label_y(self, values: Floats) -> Floats:
+        """The lowest label is raised if the edge of the canvas would cut it."""
+        return np.minimum(self.y(values), self.height - 6)
 
     def value_axis(self) -> None:
+        """Round values on the left, with a grid line for each."""
         ticks = round_steps(*self.y_range, np.clip((self.bottom - self.top) / 26, 4.5, 9))
-        for tick, y in zip(ticks, self.y(ticks), strict=True):
-            label = f"{tick:zg}".replace("-", "−")
-            self.text(self.left - 7, min(y, self.height - 6), label, anchor=1)
+        self.value_labels(ticks, [f"{tick:zg}".replace("-", "−") for tick in ticks])
         y = self.y(ticks)
         self.boxes((self.left, self.right), (y, y), self.colours.line, 0.45)
 
 
-_laid_out: WeakKeyDictionary[Axis, WeakKeyDictionary[Features, tuple]] = WeakKeyDictionary()
+_on_axis_cache: WeakKeyDictionary[Axis, WeakKeyDictionary[Features, tuple]] = WeakKeyDictionary()
 
 
-def _along(features: Features, axis: Axis) -> tuple[Ints, Ints, Ints, Floats]:
+def _on_axis(features: Features, axis: Axis) -> tuple[Ints, Ints, Ints, Floats]:
     """Chromosome, start, end and value of the features that lie on an axis."""
-    known = _laid_out.setdefault(axis, WeakKeyDictionary())
+    known = _on_axis_cache.setdefault(axis, WeakKeyDictionary())
     if features not in known:
         parts = [features.on(name) for name in axis.names]
         chromosome = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
@@ -163,8 +190,8 @@ def _along(features: Features, axis: Axis) -> tuple[Ints, Ints, Ints, Floats]:
     return known[features]
 
 
-class Backdrop:
-    """The slow first layers of a track, kept for as long as `subject` stays the same."""
+class CachedLayer:
+    """Pixels that are slow to draw, kept for as long as `subject` and the view stay the same."""
 
     def __init__(self) -> None:
         self._key: object = None
@@ -202,4 +229,4 @@ class ProbeLayer:
             )  # fmt: skip
             self._image.setDevicePixelRatio(canvas.scale)
             self._key = key
-        canvas.painter.drawImage(rect.topLeft(), self._image)
+        canvas.raster(self._image)

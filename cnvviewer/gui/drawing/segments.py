@@ -9,8 +9,8 @@ from cnvviewer.core.results.gaps import probe_gaps
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.segmentation.segments import REGULAR
 from cnvviewer.core.segmentation.solver.prior import regular_band
+from cnvviewer.gui.drawing.canvas import Canvas
 from cnvviewer.gui.toolkit import theme
-from cnvviewer.gui.tracks.canvas import Canvas
 
 _TALL_BREAKS = 60  # more merged breaks than this in view are drawn as ticks only
 
@@ -73,7 +73,7 @@ class SegmentLayers:
             canvas.boxes(x, edges, self._colours.of_call(call), least=1 if thin else thickness)
 
     def allele_frequencies(self) -> None:
-        """On the BAF track: those of both alleles, at heterozygous SNPs."""
+        """On the BAF track: each segment's frequency of both alleles at heterozygous SNPs."""
         canvas, baf = self._canvas, self._result.baf
         for call, these in self._by_call():
             these = these[~np.isnan(baf[self._rows[these]])]
