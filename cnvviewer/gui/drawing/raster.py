@@ -189,23 +189,23 @@ def fill_boxes(
     # Two channels are blended in one multiplication, with a spare byte above each.
     red_blue, alpha_green = (colour & 0xFF00FF) * share, (0xFF0000 | colour >> 8 & 0xFF) * share
     for box in range(max(lengths) if min(lengths) else 0):
-        left = max(lefts[box % len(lefts)], limits[0])
-        right = min(rights[box % len(rights)], limits[1])
-        top, bottom = tops[box % len(tops)], bottoms[box % len(bottoms)]
+        left = max(lefts[min(box, len(lefts) - 1)], limits[0])
+        right = min(rights[min(box, len(rights) - 1)], limits[1])
+        top, bottom = tops[min(box, len(tops) - 1)], bottoms[min(box, len(bottoms) - 1)]
         if not left <= right:
             continue
-        columns = _covered(left, right, scale, least)
-        for line in pixels[_covered(min(top, bottom), max(top, bottom), scale, least), columns]:
-            for column in range(len(line)):
-                old = np.int64(line[column])
+        columns = _covered(left, right, scale, least, pixels.shape[1])
+        for row in range(*_covered(min(top, bottom), max(top, bottom), scale, least, len(pixels))):
+            for column in range(*columns):
+                old = np.int64(pixels[row, column])
                 low = (old & 0xFF00FF) * (256 - share) + red_blue
                 high = (old >> 8 & 0xFF00FF) * (256 - share) + alpha_green
-                line[column] = low >> 8 & 0xFF00FF | high & 0xFF00FF00
+                pixels[row, column] = low >> 8 & 0xFF00FF | high & 0xFF00FF00
 
 
 @kernel
-def _covered(low: float, high: float, scale: float, least: float) -> slice:
-    """The pixels from `low` to `high` points, widened to at least `least` points."""
+def _covered(low: float, high: float, scale: float, least: float, size: int) -> tuple[int, int]:
+    """The first and stop of the pixels from `low` to `high` points, at least `least` points."""
     first, stop = round(low * scale), round(high * scale)
     lacking = max(round(least * scale) - (stop - first), 0)
-    return slice(max(first - lacking // 2, 0), max(stop + (lacking + 1) // 2, 0))
+    return max(first - lacking // 2, 0), min(stop + (lacking + 1) // 2, size)

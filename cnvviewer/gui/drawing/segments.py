@@ -1,5 +1,7 @@
 """The layers of a log2 ratio track that come from a result."""
 
+from functools import cached_property
+
 import numpy as np
 from PySide6.QtCore import Qt
 
@@ -54,7 +56,7 @@ class SegmentLayers:
 
     def call_shading(self) -> None:
         canvas = self._canvas
-        for call, these in self._by_call():
+        for call, these in self._by_call:
             if call != REGULAR:
                 x = self._left[these], self._right[these]
                 y = self._mean[these], canvas.y(self._expected[these])
@@ -66,7 +68,7 @@ class SegmentLayers:
         outside = (self._mean <= canvas.top) | (self._mean >= canvas.bottom)
         half = np.where(outside, 4, thickness / 2)
         y = np.clip(self._mean, canvas.top + half, canvas.bottom - half)
-        for call, these in self._by_call():
+        for call, these in self._by_call:
             thin = 0.5 if call == REGULAR else 0
             edges = (y - half + thin)[these], (y + half - thin)[these]
             x = self._left[these], self._right[these]
@@ -75,7 +77,7 @@ class SegmentLayers:
     def allele_frequencies(self) -> None:
         """On the BAF track: each segment's frequency of both alleles at heterozygous SNPs."""
         canvas, baf = self._canvas, self._result.baf
-        for call, these in self._by_call():
+        for call, these in self._by_call:
             these = these[~np.isnan(baf[self._rows[these]])]
             x, major = (self._left[these], self._right[these]), baf[self._rows[these]]
             for y in (canvas.y(major), canvas.y(1 - major)):
@@ -153,6 +155,7 @@ class SegmentLayers:
         end = np.array([one.end for one in regions], np.int64)
         return self._canvas.spans(origins, np.minimum(start, lengths), np.minimum(end, lengths))[1:]
 
+    @cached_property
     def _by_call(self) -> list[tuple[int, Ints]]:
         """Regular segments come first, so that calls are drawn over them."""
         calls = sorted(np.unique(self._calls).tolist(), key=abs)

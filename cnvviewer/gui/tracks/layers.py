@@ -69,10 +69,12 @@ class RasterItem(pg.ImageItem):
         if image.isNull():
             return
         if image is not self._shown:
-            self._shown, rgba = image, image.convertToFormat(QImage.Format.Format_RGBA8888)
-            pixels = np.frombuffer(rgba.constBits(), np.uint8).reshape(-1, rgba.width(), 4)
-            self.setImage(pixels.copy(), autoLevels=False)
+            self._shown = image  # `pixels` points into it
+            pixels = np.frombuffer(image.constBits(), np.uint8).reshape(-1, image.width(), 4)
+            self.setImage(pixels, autoLevels=False)
             self.render()  # or pyqtgraph would do it inside paint()
+            # pyqtgraph reads the bytes as RGBA. They are in Qt's own order, which paints faster.
+            self.qimage = image
         self.setRect(place)
 
 
@@ -81,7 +83,8 @@ class TickAxis(pg.AxisItem):
 
     def __init__(self, side: str) -> None:
         super().__init__(side, pen=pg.mkPen(None))
-        self._shown: object = None
+        self._ticks: Ticks | None = None
+        self._look: object = None
         self.enableAutoSIPrefix(False)
         self.setStyle(
             autoExpandTextSpace=False,
@@ -91,16 +94,18 @@ class TickAxis(pg.AxisItem):
         )
 
     def show_ticks(self, ticks: Ticks, font: QFont, colours: Palette) -> None:
-        if (ticks, font, colours) == self._shown:
-            return
-        self._shown = ticks, font, colours
-        self.setStyle(tickFont=font)
-        self.setTextPen(colours.muted)
-        self.setTickPen(pg.mkPen(colours.muted if ticks.marked else None))
-        if ticks.side == "left":
-            self.setWidth(ticks.rect.width())
-        else:
-            self.setHeight(ticks.rect.height())
-        self.setGeometry(ticks.rect)
-        self.setRange(*ticks.range)
-        self.setTicks([ticks.labels])
+        look = ticks.rect, ticks.marked, font, colours
+        if look != self._look:
+            self._look = look
+            self.setStyle(tickFont=font)
+            self.setTextPen(colours.muted)
+            self.setTickPen(pg.mkPen(colours.muted if ticks.marked else None))
+            if ticks.side == "left":
+                self.setWidth(ticks.rect.width())
+            else:
+                self.setHeight(ticks.rect.height())
+            self.setGeometry(ticks.rect)
+        if ticks != self._ticks:
+            self._ticks = ticks
+            self.setRange(*ticks.range)
+            self.setTicks([ticks.labels])
