@@ -1,8 +1,11 @@
 """Small samples with known events, for the tests of review, exports and figures."""
 
+from dataclasses import replace
+
 import numpy as np
 
 import cnvviewer
+from cnvviewer.core.segmentation.segments import LOSS, REGULAR
 
 SPACING = 100_000
 # Chromosome, from and to in Mb, and log2 ratio. On GRCh38 the gain holds MYC and the loss CDKN2A.
@@ -40,6 +43,18 @@ def write_probes(path, order=slice(None), **layout):
 def calls(result):
     """Chromosome, 1-based start, end and kind of each call."""
     return result.table(("chromosome", "start", "end", "call"), result.call_rows).rows()
+
+
+def call_no_losses(monkeypatch):
+    """Stand in for a later release whose model no longer finds the loss."""
+    draft = cnvviewer.Analysis.draft
+
+    def without_losses(*arguments, **keywords):
+        found = draft(*arguments, **keywords)
+        call = np.where(found.segments.call == LOSS, REGULAR, found.segments.call)
+        return replace(found, segments=replace(found.segments, call=call))
+
+    monkeypatch.setattr(cnvviewer.Analysis, "draft", without_losses)
 
 
 def write_tumour(path, purity=0.6):

@@ -12,7 +12,16 @@ import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QFileDialog,
+    QLineEdit,
+    QListView,
+    QMenu,
+    QMessageBox,
+    QProgressDialog,
+    QWidget,
+)
 
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.saved.case import Case
@@ -50,6 +59,7 @@ def wait_until(condition: Callable[[], object], seconds: float = 240) -> None:
 def give(dialog: QWidget, answer: Answer) -> None:
     if isinstance(answer, Path):
         assert isinstance(dialog, QFileDialog), dialog.windowTitle()
+        dialog.findChild(QListView, "listView").clearSelection()  # it would win over the name
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(answer))
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
         dialog.accept()
@@ -190,7 +200,7 @@ class Driver:
 
     def _answer(self) -> None:
         dialog = QApplication.activeModalWidget()
-        if dialog is None or not _within(dialog, self.window):
+        if dialog is None or not _within(dialog, self.window) or type(dialog) is QProgressDialog:
             return
         self.asked.append(
             dialog.text() if isinstance(dialog, QMessageBox) else dialog.windowTitle()

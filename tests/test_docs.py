@@ -3,6 +3,7 @@
 import re
 import shlex
 from contextlib import redirect_stdout
+from dataclasses import replace
 from io import StringIO
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import pytest
 import cnvviewer
 from cnvviewer.cli.main import COMMANDS, main
 from cnvviewer.core.readers.formats import Format
+from cnvviewer.core.saved.calls import record
 from cnvviewer.core.saved.case import Case
 from cnvviewer.core.saved.presets import save_preset
 from cnvviewer.core.saved.workspace import Workspace, save_workspace
@@ -105,7 +107,9 @@ def samples(path):
 
 def workspace(path):
     table(CNVKIT)(data := path.with_suffix(".cnr"))
-    save_workspace(Workspace((Case.of(*cnvviewer.read(data)),)), path)
+    (profile,) = cnvviewer.read(data)
+    case = replace(Case.of(profile), calls=record(cnvviewer.segment(profile)))
+    save_workspace(Workspace((case,)), path)
 
 
 PLACE = {"chromosome": "chromosome", "position": "position"}

@@ -194,7 +194,7 @@ def read_samples(files: Sequence[Path], arguments: argparse.Namespace) -> list["
     return profiles
 
 
-def add_export_arguments(parser: argparse.ArgumentParser) -> None:
+def add_export_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     group = parser.add_argument_group("export")
     group.add_argument(
         "--chromosome-style",
@@ -208,6 +208,7 @@ def add_export_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="fill in each call's support and intervals in TSV and xlsx (VCF always has them)",
     )
+    return group
 
 
 def export_options_from(arguments: argparse.Namespace) -> ExportOptions:

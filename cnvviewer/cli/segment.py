@@ -10,9 +10,9 @@ from cnvviewer.cli import options
 from cnvviewer.cli.reading import add_read_arguments, read_options
 from cnvviewer.cli.terminal import remark, shown_progress
 from cnvviewer.core.files.atomic import check_target, together
-from cnvviewer.core.model.errors import SettingError
+from cnvviewer.core.model.errors import InputError, SettingError
 from cnvviewer.core.model.job import Job
-from cnvviewer.core.model.words import counted
+from cnvviewer.core.model.words import counted, listing
 from cnvviewer.core.writers import FORMATS, check_output, write_rendered
 
 if TYPE_CHECKING:
@@ -26,7 +26,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     options.add_joint_argument(parser)
     options.add_settings_arguments(parser)
-    options.add_export_arguments(parser)
+    options.add_export_arguments(parser).add_argument(
+        "--saved-calls",
+        action="store_true",
+        help="export a workspace's calls as they were saved, as BED, SEG or TSV; nothing is rerun",
+    )
     add_read_arguments(parser)
     add_batch_arguments(parser).add_argument(
         "--quality", type=Path, metavar="TSV", help="write the quality table, a row a sample"
@@ -46,6 +50,8 @@ def run(arguments: argparse.Namespace) -> int:
     from cnvviewer.core.batch.inputs import find_inputs
     from cnvviewer.core.batch.recipe import Recipe
 
+    if arguments.saved_calls:
+        return _export_saved_calls(arguments)
     recipe = Recipe(
         options.settings_from(arguments),
         options.context_from(arguments),
@@ -105,14 +111,51 @@ def _run_jointly(files: list[Path], recipe: "Recipe", arguments: argparse.Namesp
 def _run_workspace(path: Path, recipe: "Recipe", arguments: argparse.Namespace) -> int:
     from cnvviewer.core.batch.recipe import outcome_of
     from cnvviewer.core.pipeline import Analysis
-    from cnvviewer.core.saved.workspace import shows_confidence
+    from cnvviewer.core.saved.workspace import read_workspace_file
 
-    export = replace(recipe.export, confidence=arguments.confidence or shows_confidence(path))
+    # The window puts confidence in its tables while it shows it.
+    shown = bool(read_workspace_file(path).view.get("confidence"))
+    export = replace(recipe.export, confidence=arguments.confidence or shown)
     recipe, outcomes = replace(recipe, export=export), []
     for result in options.results_from_workspace(path, arguments):
         _check_outputs(arguments, result.input_paths)
         outcomes.append(outcome_of(Analysis.of(result), result, recipe, Job()))
     return _export(outcomes, recipe, arguments)
+
+
+def _export_saved_calls(arguments: argparse.Namespace) -> int:
+    from cnvviewer.core.saved.calls import export_saved
+    from cnvviewer.core.saved.workspace import is_workspace, read_workspace_file
+
+    path, *others = arguments.files
+    if others or not is_workspace(path):
+        raise SettingError("--saved-calls takes one workspace, and no other file")
+    _check_saved_calls_flags(arguments)
+    saved = read_workspace_file(path)
+    cases = [c for c in saved.cases if not arguments.samples or c.sample.name in arguments.samples]
+    calls = [case.calls for case in cases if case.calls]
+    if not saved.release:
+        raise InputError(f"{path} holds no calls: cnvviewer 0.2.0 and earlier did not save them")
+    if not calls:
+        raise InputError(f"{path} holds no calls of {listing(arguments.samples or ['any sample'])}")
+    missing = [case.sample.name for case in cases if not case.calls]
+    remark(f"{path} holds no calls of {name}" for name in missing)
+    with together():
+        for output in dict.fromkeys(arguments.outputs):
+            export_saved(calls, output, options.export_options_from(arguments), saved.paths)
+    return int(bool(missing))
+
+
+def _check_saved_calls_flags(arguments: argparse.Namespace) -> None:
+    """Refuse the flags that would change calls, since they could only be ignored."""
+    parser = argparse.ArgumentParser()
+    configure(parser)
+    allowed = {"files", "outputs", "saved_calls", "samples", "chromosome_style", "track_line"}
+    defaults = vars(parser.parse_args(["FILE", "-o", "OUT"]))
+    if any(getattr(arguments, name) != defaults[name] for name in defaults.keys() - allowed):
+        raise SettingError(
+            "--saved-calls goes only with --sample, --chromosome-style and --track-line"
+        )
 
 
 def _check_outputs(arguments: argparse.Namespace, inputs: Iterable[Path]) -> None:

@@ -45,7 +45,7 @@ def start() -> "QApplication":
     crash.install()
     _collect_garbage_on_ui_thread(application)
     if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
-        # glibc gives each thread a heap of its own and keeps them all, a quarter of a GB in time.
+        # glibc keeps a heap for each thread, which adds up to 250 MB. Allow it only two.
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 2)
     # The default of 5 ms lets a thread that runs Python code hold up every call into Qt.
     sys.setswitchinterval(0.0005)
@@ -99,7 +99,7 @@ def _collect_garbage_on_ui_thread(application: "QApplication") -> None:
 
     def collect() -> None:
         nonlocal modules
-        # What a library makes as it loads lasts, and is too much to scan without a stutter.
+        # Objects made by imports are never garbage, and scanning them would stall the window.
         if len(sys.modules) > modules + 20:
             modules = len(sys.modules)
             gc.freeze()

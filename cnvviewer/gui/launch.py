@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,8 @@ from PySide6.QtWidgets import QApplication
 from cnvviewer.core.model.settings import Settings
 from cnvviewer.core.results.tracks import Context
 from cnvviewer.gui.commands import loading
+from cnvviewer.gui.commands.joining import Joining
+from cnvviewer.gui.commands.opening import Opening
 from cnvviewer.gui.toolkit.tasks import Task
 from cnvviewer.gui.window import MainWindow
 
@@ -33,21 +36,21 @@ def launch(wanted: Launch) -> MainWindow:
     QApplication.processEvents()
     window.status.warming_up = True
     Task(loading.warm_up).ended.connect(lambda: setattr(window.status, "warming_up", False))
-    QTimer.singleShot(
-        0, window, lambda: window.saving.offer_recovery(lambda: _open(window, wanted))
-    )
+    commands = window.commands
+    open_files = partial(_open, wanted, commands.opening, commands.joining)
+    QTimer.singleShot(0, window, lambda: commands.reopening.offer_recovery(open_files))
     return window
 
 
-def _open(window: MainWindow, wanted: Launch) -> None:
-    opening, state = window.opening, window.state
+def _open(wanted: Launch, opening: Opening, joining: Joining) -> None:
+    state = opening.state
     before = state.document
     opening.settings = wanted.adjust(Settings())
     if wanted.demo:
         opening.open_demo()
 
     def opened() -> None:
-        if wanted.files or wanted.demo:  # the flags, a build above all, were about these alone
+        if wanted.files or wanted.demo:  # The flags do not apply to files that are opened later.
             opening.settings = Settings()
         base = state.document.context
         opening.start("Opening…", lambda job: wanted.extend(base), apply).failed.connect(
@@ -69,6 +72,6 @@ def _open(window: MainWindow, wanted: Launch) -> None:
         new = [sample.profile for sample in samples if not before.find(sample.profile)]
         if wanted.joint and len(new) > 1:
             state.choose(new[0])
-            window.joining.join(new)
+            joining.join(new)
 
     opening.open_paths(wanted.files, wanted.options, opened)

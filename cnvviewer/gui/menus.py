@@ -1,19 +1,46 @@
 """Where each action stands: the menu bar, the tool bar and the context menu."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QToolBar, QWidget
+from PySide6.QtWidgets import QMenu, QMenuBar, QPushButton, QSizePolicy, QToolBar, QWidget
 
-from cnvviewer.gui.commands.context import BUILD_CHOICES
+from cnvviewer.gui.commands.appearance import Appearance
+from cnvviewer.gui.commands.cohort import CohortCommands
+from cnvviewer.gui.commands.context import BUILD_CHOICES, ContextCommands
+from cnvviewer.gui.commands.editing import Editing
+from cnvviewer.gui.commands.exporting import Exporting
+from cnvviewer.gui.commands.help import Help
+from cnvviewer.gui.commands.joining import Joining
+from cnvviewer.gui.commands.layout import LayoutCommands
+from cnvviewer.gui.commands.navigation import Navigation
+from cnvviewer.gui.commands.opening import Opening
+from cnvviewer.gui.commands.reopening import Reopening
+from cnvviewer.gui.commands.saved_calls import SavedCallsCommands
+from cnvviewer.gui.commands.saving import Saving
+from cnvviewer.gui.commands.tuning import Tuning
 from cnvviewer.gui.toolkit.widgets import choice
 
-if TYPE_CHECKING:
-    from cnvviewer.gui.window import MainWindow
-
 Group = Iterable[QAction | QMenu]
+
+
+class AllCommands(NamedTuple):
+    opening: Opening
+    saving: Saving
+    reopening: Reopening
+    saved_calls: SavedCallsCommands
+    exporting: Exporting
+    editing: Editing
+    navigation: Navigation
+    tuning: Tuning
+    context: ContextCommands
+    appearance: Appearance
+    layout: LayoutCommands
+    joining: Joining
+    cohort: CohortCommands
+    help: Help
 
 
 def _menu(parent: QWidget, title: str, *groups: Group) -> QMenu:
@@ -25,40 +52,56 @@ def _menu(parent: QWidget, title: str, *groups: Group) -> QMenu:
     return menu
 
 
-def fill_menu_bar(window: "MainWindow") -> None:
-    files, saving, export, edit = window.opening, window.saving, window.exporting, window.editing
-    go, tune, context, look = window.navigation, window.tuning, window.context, window.appearance
+def fill_menu_bar(bar: QMenuBar, commands: AllCommands) -> None:
+    files, saving, export, edit = (
+        commands.opening,
+        commands.saving,
+        commands.exporting,
+        commands.editing,
+    )
+    go, tune, context, look = (
+        commands.navigation,
+        commands.tuning,
+        commands.context,
+        commands.appearance,
+    )
     menus: dict[str, list[Group]] = {
         "&File": [
             (files.open, files.recent, files.demo, files.reimport, files.close),
-            (saving.new, saving.save, saving.save_as, saving.recover),
+            (
+                saving.new,
+                saving.save,
+                saving.save_as,
+                commands.saved_calls.show,
+                commands.reopening.recover,
+            ),
             (export.calls, export.all, export.figure, export.report, export.options),
-            (files.cancel, window.help.quit),
+            (files.cancel, commands.help.quit),
         ],
         "&Edit": [
             (edit.undo, edit.redo),
             (edit.annotate, go.copy),
-            (edit.add_break, *edit.remove_breaks, _menu(window, "&Move Break", edit.nudges)),
+            (edit.add_break, *edit.remove_breaks, _menu(bar, "&Move Break", edit.nudges)),
             (edit.regular, edit.mask, edit.release, edit.clear),
             (edit.mark, go.deselect),
         ],
         "&View": [
             (go.zoom_in, go.zoom_out, go.zoom_to, *go.pans),
-            (look.tracks, look.stack, look.plot_only),
-            (look.calls_only, look.all_columns, look.sort),
-            (look.colours, window.help.dismiss),
+            (look.tracks, look.stack, commands.layout.plot_only),
+            (look.calls_only, look.all_columns, commands.layout.sort),
+            (look.colours, commands.help.dismiss),
         ],
         "&Go": [
             (go.locus, go.next_call, go.previous_call),
             (go.genome, *go.chromosomes),
             go.samples,
-            look.focus,
+            commands.layout.focus,
             go.links,
         ],
         "&Tune": [
             (tune.auto, tune.baselines, tune.confidence),
-            look.pages,
-            (window.joining.choose, window.joining.part),
+            commands.layout.pages,
+            (commands.joining.choose, commands.joining.part),
             (tune.presets, tune.save_preset, tune.delete_preset),
             (tune.import_preset, tune.export_preset, tune.to_all),
         ],
@@ -66,67 +109,67 @@ def fill_menu_bar(window: "MainWindow") -> None:
             (context.builds, *context.own_files),
             (context.add, context.add_mask, context.masks, context.remove),
         ],
-        "&Cohort": [(window.cohort.open, window.cohort.analyse)],
-        "&Help": [(window.help.gestures, window.help.about)],
+        "&Cohort": [(commands.cohort.open, commands.cohort.analyse)],
+        "&Help": [(commands.help.gestures, commands.help.about)],
     }
     for title, groups in menus.items():
-        window.menuBar().addMenu(_menu(window, title, *groups))
+        bar.addMenu(_menu(bar, title, *groups))
 
 
-def context_menu(window: "MainWindow") -> QMenu:
-    edit, go = window.editing, window.navigation
+def context_menu(parent: QWidget, commands: AllCommands) -> QMenu:
+    edit, go = commands.editing, commands.navigation
     return _menu(
-        window,
+        parent,
         "",
-        (edit.annotate, go.zoom_to, window.tuning.baselines),
+        (edit.annotate, go.zoom_to, commands.tuning.baselines),
         (edit.add_break, *edit.remove_breaks),
         (edit.regular, edit.mask, edit.release),
         (go.copy, *go.links),
     )
 
 
-def tool_bar(window: "MainWindow") -> QToolBar:
-    go, bar = window.navigation, QToolBar("Tools", window, movable=False, iconSize=QSize(19, 19))
+def tool_bar(parent: QWidget, commands: AllCommands, locus: QWidget, plot: QWidget) -> QToolBar:
+    go, bar = commands.navigation, QToolBar("Tools", parent, movable=False, iconSize=QSize(19, 19))
     bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-    bar.addActions([window.opening.open, window.editing.undo, window.editing.redo])
+    bar.addActions([commands.opening.open, commands.editing.undo, commands.editing.redo])
     bar.addSeparator()
-    bar.addWidget(_build_box(window))
-    bar.addWidget(window.locus)
+    bar.addWidget(_build_box(commands.context, plot))
+    bar.addWidget(locus)
     bar.addActions([go.genome, go.zoom_out, go.zoom_in])
     bar.addSeparator()
     bar.addActions([go.previous_call, go.next_call])
-    for action in (window.opening.open, go.genome, go.previous_call, go.next_call):
+    for action in (commands.opening.open, go.genome, go.previous_call, go.next_call):
         bar.widgetForAction(action).setProperty(
             "toolButtonStyle", Qt.ToolButtonStyle.ToolButtonTextBesideIcon
         )
-    window.opening.open.setIconText("Open")
+    commands.opening.open.setIconText("Open")
     go.genome.setIconText("Genome")
     go.previous_call.setIconText("Previous")
     go.next_call.setIconText("Next call")
     gap = QWidget()
     gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
     bar.addWidget(gap)
-    export, button = window.exporting, QPushButton("Export")
+    export, button = commands.exporting, QPushButton("Export")
     button.setProperty("role", "primary")
-    button.setMenu(_menu(window, "", (export.calls, export.all, export.figure, export.report)))
+    button.setMenu(_menu(parent, "", (export.calls, export.all, export.figure, export.report)))
     bar.addWidget(button)
     return bar
 
 
-def _build_box(window: "MainWindow") -> QWidget:
-    box = choice(BUILD_CHOICES, window.context.set_build)
+def _build_box(context: ContextCommands, plot: QWidget) -> QWidget:
+    box = choice(BUILD_CHOICES, context.set_build)
     box.setMinimumContentsLength(17)
     box.setObjectName("build")
     # The arrow keys are for the plot; here they would change the build unnoticed.
-    box.activated.connect(lambda: window.sample_view.plot.setFocus())
+    box.activated.connect(lambda: plot.setFocus())
     box.setAccessibleName("Genome build")
     box.setToolTip("Choose the build that the positions refer to, to see bands and genes")
 
     def refresh() -> None:
-        build = window.context.build
+        build = context.build
         if build and box.findData(build) < 0:
             box.addItem(build, build)
         box.setCurrentIndex(box.findData(build) if build else 0)
 
-    window.state.changed.connect(refresh)
+    context.state.changed.connect(refresh)
     return box

@@ -1,8 +1,9 @@
 """The view of an open sample: samples on the left, plot over table, and controls on the right."""
 
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QSlider, QSplitter, QTabWidget, QWidget
 
 from cnvviewer.gui.panels.about import AboutSample
@@ -13,10 +14,19 @@ from cnvviewer.gui.panels.quality import QualityPage
 from cnvviewer.gui.panels.samples import SampleList
 from cnvviewer.gui.panels.table import SegmentTable
 from cnvviewer.gui.panels.tune import TunePage
+from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.tracks.stack import TrackStack
 
-if TYPE_CHECKING:
-    from cnvviewer.gui.window import MainWindow
+
+class PanelActions(NamedTuple):
+    """The menus' actions that the panels offer as buttons too."""
+
+    reimport: QAction
+    calls_only: QAction
+    all_columns: QAction
+    auto: QAction
+    join: QAction
+    part: QAction
 
 
 def _splitter(orientation: Qt.Orientation, sizes: dict[QWidget, int], growing: int) -> QSplitter:
@@ -29,15 +39,14 @@ def _splitter(orientation: Qt.Orientation, sizes: dict[QWidget, int], growing: i
 
 
 class SampleView:
-    def __init__(self, window: "MainWindow") -> None:
-        state, look = window.state, window.appearance
+    def __init__(self, state: WindowState, actions: PanelActions) -> None:
         self.samples = SampleList(state)
-        self.about = AboutSample(state, window.opening.reimport, self._choose_sexes)
+        self.about = AboutSample(state, actions.reimport, self._choose_sexes)
         self.plot = TrackStack(state)
-        self.table = SegmentTable(state, look.calls_only, look.all_columns)
-        self.tune = TunePage(state, window.tuning.auto)
+        self.table = SegmentTable(state, actions.calls_only, actions.all_columns)
+        self.tune = TunePage(state, actions.auto)
         self.filters, self.quality = FilterPage(state), QualityPage(state)
-        self.method = ModelPage(state, window.joining, window.opening.reimport)
+        self.method = ModelPage(state, actions.join, actions.part, actions.reimport)
         self.purity = PurityPage(state)
         self.pages = QTabWidget(usesScrollButtons=False)
         for page, title in (

@@ -1,29 +1,31 @@
-"""The main window: it makes the workspace, the commands and the panels, and lays them out."""
+"""The main window: it makes the state, the commands and the panels, and lays them out."""
 
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from cnvviewer.gui import menus
 from cnvviewer.gui.commands.appearance import Appearance
-from cnvviewer.gui.commands.base import Commands
 from cnvviewer.gui.commands.cohort import CohortCommands
 from cnvviewer.gui.commands.context import ContextCommands
 from cnvviewer.gui.commands.editing import Editing
 from cnvviewer.gui.commands.exporting import Exporting
 from cnvviewer.gui.commands.help import Help
 from cnvviewer.gui.commands.joining import Joining
+from cnvviewer.gui.commands.layout import LayoutCommands
 from cnvviewer.gui.commands.navigation import Navigation
 from cnvviewer.gui.commands.opening import Opening
+from cnvviewer.gui.commands.reopening import Reopening
+from cnvviewer.gui.commands.saved_calls import SavedCallsCommands
 from cnvviewer.gui.commands.saving import Saving
 from cnvviewer.gui.commands.tuning import Tuning
 from cnvviewer.gui.panels.locus_box import LocusBox
 from cnvviewer.gui.panels.notice import NoticeBar
 from cnvviewer.gui.panels.status import StatusBar
 from cnvviewer.gui.panels.welcome import Welcome
-from cnvviewer.gui.sample_view import SampleView
+from cnvviewer.gui.sample_view import PanelActions, SampleView
 from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.toolkit import preferences
 from cnvviewer.gui.toolkit.widgets import Throttle, column, holder
@@ -35,23 +37,53 @@ class MainWindow(QMainWindow):
         self.state = WindowState(self)
         self.status, self.notices = StatusBar(self.state), NoticeBar()
         self.locus = LocusBox(self.state)
-        self.opening, self.saving, self.exporting = Opening(self), Saving(self), Exporting(self)
-        self.editing, self.navigation, self.tuning = Editing(self), Navigation(self), Tuning(self)
-        self.context, self.appearance = ContextCommands(self), Appearance(self)
-        self.joining, self.cohort, self.help = Joining(self), CohortCommands(self), Help(self)
-        self.welcome, self.sample_view = (
-            Welcome(self.opening.open, self.opening.demo),
-            SampleView(self),
-        )
+        self._make_commands()
+        self.welcome = Welcome(self.opening.open, self.opening.demo)
         self._closed = False
         self._lay_out()
         self._connect()
-        self.commands = self.findChildren(Commands)
         for commands in self.commands:
             commands.refresh()
         self._show_page()
-        # A first painting loads fonts and styles; get that over with before a sample waits for it.
+        # The first painting loads fonts and styles. Doing it now shows the first sample sooner.
         QTimer.singleShot(0, self, self.sample_view.widget.grab)
+
+    def _make_commands(self) -> None:
+        """Each group is handed the state, a parent for its dialogs, and what else it uses."""
+        state = self.state
+        calls = SavedCallsCommands(state, self)
+        self.saving = Saving(state, self, calls)
+        reopening = Reopening(state, self, self.saving)
+        tuning, context = Tuning(state, self), ContextCommands(state, self)
+        self.opening = Opening(state, self, self.saving, reopening, tuning, context)
+        self.cohort = CohortCommands(state, self, self.opening)
+        self.exporting, self.joining = Exporting(state, self), Joining(state, self)
+        self.navigation, appearance = Navigation(state, self, self.locus), Appearance(state, self)
+        actions = PanelActions(
+            self.opening.reimport,
+            appearance.calls_only,
+            appearance.all_columns,
+            tuning.auto,
+            self.joining.choose,
+            self.joining.part,
+        )
+        self.sample_view = SampleView(state, actions)
+        self.commands = menus.AllCommands(
+            self.opening,
+            self.saving,
+            reopening,
+            calls,
+            self.exporting,
+            Editing(state, self),
+            self.navigation,
+            tuning,
+            context,
+            appearance,
+            LayoutCommands(state, self, self.sample_view),
+            self.joining,
+            self.cohort,
+            Help(state, self, self.notices.dismiss),
+        )
 
     def _lay_out(self) -> None:
         self._pages = QStackedWidget()
@@ -60,8 +92,9 @@ class MainWindow(QMainWindow):
         layout = column(self.notices, self._pages, spacing=0)
         layout.setStretchFactor(self._pages, 1)
         self.setCentralWidget(holder(layout))
-        menus.fill_menu_bar(self)
-        self._tools, self.context_menu = menus.tool_bar(self), menus.context_menu(self)
+        menus.fill_menu_bar(self.menuBar(), self.commands)
+        self._tools = menus.tool_bar(self, self.commands, self.locus, self.sample_view.plot)
+        self.context_menu = menus.context_menu(self, self.commands)
         self.addToolBar(self._tools)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
@@ -79,8 +112,22 @@ class MainWindow(QMainWindow):
         self.state.warned.connect(self.notices.add)
         self.state.withdrawn.connect(self.notices.withdraw)
         self.state.changed.connect(self._show_page)
-        # Later, since the list of completions takes the focus back as it closes.
+        self.saving.retitled.connect(self._show_title)
+        self.saving.emptied.connect(self.status.cancel_tasks)
+        self.saving.emptied.connect(self.notices.clear)
+        self.commands.reopening.replacing.connect(self.notices.clear)
+        self.opening.cancelled.connect(self.status.cancel_tasks)
+        # Logging out ends the program without closing its windows.
+        application = QGuiApplication.instance()
+        assert isinstance(application, QGuiApplication)
+        application.commitDataRequest.connect(self.saving.keep_for_recovery)
+        # Deferred, since the list of completions takes the focus back as it closes.
         self.state.navigator.arrived.connect(Throttle(self, 0, plot.setFocus).request)
+
+    def _show_title(self, name: str, modified: bool) -> None:
+        name = name.replace("[*]", "[*][*]")  # Qt puts its mark for unsaved work at `[*]`
+        self.setWindowTitle(f"{name}[*] – cnvviewer" if name else "cnvviewer[*]")
+        self.setWindowModified(modified)
 
     def _show_page(self) -> None:
         page = self.sample_view.widget if self.state.sample else self.welcome
@@ -106,12 +153,12 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(100, self, self.close)
             event.ignore()
         elif self.saving.may_discard():
-            self.shut_down()
+            self.shut_down(discard=True)
         else:
             event.ignore()
 
-    def shut_down(self) -> None:
-        """Stop all work, without asking."""
+    def shut_down(self, discard: bool = False) -> None:
+        """Stop without asking. Unsaved work stays in its recovery copy, unless `discard`."""
         if self._closed:
             return
         self._closed = True
@@ -119,5 +166,5 @@ class MainWindow(QMainWindow):
         self.hide()
         self.status.cancel_tasks()
         self.cohort.close()
-        self.saving.close()
+        self.saving.close(discard)
         self.state.close()

@@ -187,6 +187,7 @@ def test_closing_a_sample_during_a_drag_is_a_step_of_its_own(tumour):
     slider.setSliderDown(True)
     slider.setValue(700)
     dragged = tumour.state.sample.case.settings
+    tumour.answers.append("Close Sample")
     tumour.window.opening.close.trigger()
     slider.setSliderDown(False)
     tumour.settle()

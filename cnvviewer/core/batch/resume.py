@@ -13,6 +13,7 @@ from pathlib import Path
 from cnvviewer.core.batch.recipe import Outcome, Recipe
 from cnvviewer.core.batch.units import Unit
 from cnvviewer.core.files.atomic import atomic_text, make_folder
+from cnvviewer.core.files.checksum import file_checksum
 from cnvviewer.core.writers import format_of
 
 FORMAT_VERSION = 1
@@ -67,9 +68,5 @@ class ResumeFolder:
     def _digest(self, path: Path) -> str:
         if path not in self._digests:
             # A pipe or an unreadable file gets a random digest, so it is never resumed.
-            self._digests[path] = secrets.token_hex()
-            with suppress(OSError):
-                if path.is_file():
-                    with path.open("rb") as stream:
-                        self._digests[path] = hashlib.file_digest(stream, "sha256").hexdigest()
+            self._digests[path] = file_checksum(path) or secrets.token_hex()
         return self._digests[path]

@@ -87,8 +87,9 @@ def load_planned(planned: CohortPlan, recipe: Recipe, workers: Workers, job: Job
         batch.run(workers, job)
         outcomes += batch
         batch.remove()
+    notes = inputs.notes
     for path in inputs.workspaces:
-        outcomes += _outcomes(workspace_results(path, job), job)
+        outcomes += _outcomes(workspace_results(path, job, tell=notes.extend), job)
     given: list[SampleSegments] = []
     # When arrays are given too, the reading options describe them and not the SEG files.
     reading = {} if inputs.arrays else {k: v for k, v in options.items() if k in _SEG_OPTIONS}
@@ -98,7 +99,7 @@ def load_planned(planned: CohortPlan, recipe: Recipe, workers: Workers, job: Job
             given += [from_intervals(own, recipe.settings) for own in samples]
         except InputError as error:
             outcomes.append(Outcome("", str(path), error=str(error)))
-    return _loaded(outcomes, given, recipe, used, inputs.notes)
+    return _loaded(outcomes, given, recipe, used, notes)
 
 
 def cohort_of(results: Iterable[Result], job: Job | None = None) -> LoadedCohort:

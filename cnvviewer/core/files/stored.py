@@ -1,110 +1,119 @@
-"""Frozen dataclasses to versioned JSON and back. Loading builds only the declared types."""
+"""Frozen dataclasses to versioned JSON and back. Loading builds only the declared types.
+
+A field that a document lacks takes its default, so adding one needs no migration.
+"""
 
 import json
 import os
-from collections.abc import Callable, Iterable
-from dataclasses import fields, is_dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, is_dataclass
+from functools import partial
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any
+
+import msgspec
 
 from cnvviewer.core.files.atomic import atomic_text
 from cnvviewer.core.model.errors import InputError
 
-VERSION = 1
-_LARGEST = 64 << 20
+_LARGEST = 1 << 30
 
 Locate = Callable[[Path, Path], Path]
-"""Given where a file was, and where it would be had it moved with the document, where it is."""
+"""Finds a file, given its saved path and its path if it moved together with the document."""
 
 
-def save(kind: str, content: object, path: str | Path, inputs: Iterable[Path] = ()) -> None:
-    folder = Path(path).absolute().parent
-    document = {"format": f"cnvviewer {kind}", "version": VERSION, "content": content}
+@dataclass(frozen=True)
+class DocumentFormat:
+    """`migrations[0]` changes the JSON content of version 1 into that of version 2, and so on."""
+
+    name: str
+    content_type: Any
+    migrations: tuple[Callable[[Any], None], ...] = ()
+
+    @property
+    def version(self) -> int:
+        return len(self.migrations) + 1
+
+
+@dataclass(frozen=True)
+class _StoredPath:
+    absolute: str
+    relative: str
+
+
+def save(
+    format: DocumentFormat, content: object, path: str | Path, inputs: Iterable[Path] = ()
+) -> None:
+    plain = msgspec.to_builtins(content, enc_hook=partial(_encode, Path(path).absolute().parent))
+    document = {"format": f"cnvviewer {format.name}", "version": format.version, "content": plain}
     with atomic_text(path, inputs) as stream:
-        stream.write(json.dumps(document, indent=1, default=lambda part: _plain(part, folder)))
-        stream.write("\n")
+        stream.write(json.dumps(document, indent=1) + "\n")
 
 
-def _plain(part: Any, folder: Path) -> object:
-    if isinstance(part, Path):
-        part = part.absolute()
-        # Between two Windows drives there is no relative path.
-        relative = os.path.relpath(part, folder) if part.anchor == folder.anchor else part
-        return {"absolute": part.as_posix(), "relative": Path(relative).as_posix()}
-    if is_dataclass(part):
-        return {field.name: getattr(part, field.name) for field in fields(part)}
-    return part.tolist()  # a numpy number
+def load(path: str | Path, *formats: DocumentFormat, locate: Locate = lambda old, _: old) -> Any:
+    """The content of a document in one of the `formats`, migrated to the current version."""
+    path = Path(path)
+    format, version, data = _read(path, formats)
 
+    def decode_path(_type: type, value: object) -> Path:
+        try:
+            stored = msgspec.convert(value, _StoredPath)
+        except msgspec.ValidationError as error:
+            raise ValueError(str(error)) from None  # msgspec adds the place to this kind only
+        alongside = os.path.normpath(path.absolute().parent / stored.relative)
+        return locate(Path(stored.absolute), Path(alongside))
 
-def load(path: str | Path, kinds: dict[str, type], locate: Locate = lambda old, _: old) -> Any:
-    """The content of a document of one of the `kinds`, as the type given for that kind."""
-    path, wanted = Path(path), " or ".join(kinds)
-    document = _document(path, wanted)
-    kind = str(document.get("format")).removeprefix("cnvviewer ")
-    if kind not in kinds or type(document.get("version")) is not int:
-        raise InputError(f"{path} is not a cnvviewer {wanted}")
-    if document["version"] > VERSION:
-        raise InputError(f"{path} was saved by a later release of cnvviewer: please upgrade")
     try:
-        return _Decoder(path.absolute().parent, locate).decode(
-            kinds[kind], document.get("content"), kind
-        )
-    except (ValueError, OverflowError) as error:
+        for migrate in format.migrations[version - 1 :]:
+            migrate(data)
+    except (AttributeError, LookupError, TypeError) as error:
+        raise InputError(f"{path} is a damaged {format.name}: {error!r}") from None
+    try:
+        # Not strict, so that 3.0 passes for a whole number.
+        content = msgspec.convert(data, format.content_type, strict=False, dec_hook=decode_path)
+    except (msgspec.ValidationError, ValueError) as error:
         raise InputError(f"{path}: {error}") from None
+    if unknown := next(_unknown_fields(data, content), None):
+        raise InputError(f"{path}: this release does not know the field `{unknown}`")
+    return content
 
 
-def _document(path: Path, wanted: str) -> dict:
+def _encode(folder: Path, value: Any) -> object:
+    if not isinstance(value, Path):
+        return value.tolist()  # a numpy number
+    path = value.absolute()
+    # Between two Windows drives there is no relative path.
+    relative = os.path.relpath(path, folder) if path.anchor == folder.anchor else path
+    return _StoredPath(path.as_posix(), Path(relative).as_posix())
+
+
+def _read(path: Path, formats: tuple[DocumentFormat, ...]) -> tuple[DocumentFormat, int, Any]:
+    wanted = " or ".join(format.name for format in formats)
     try:
-        document = json.loads(path.read_bytes()) if path.stat().st_size <= _LARGEST else None
+        document = json.loads(path.read_bytes()) if path.stat().st_size <= _LARGEST else {}
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is damaged, or not a cnvviewer {wanted}: {error}") from None
-    return document if isinstance(document, dict) else {}
+    for format in formats:
+        match document:
+            case {"format": name, "version": int(version)} if name == f"cnvviewer {format.name}":
+                if version > format.version:
+                    advice = "please upgrade"
+                    raise InputError(f"{path} was saved by a later release of cnvviewer: {advice}")
+                if version >= 1:
+                    return format, version, document.get("content")
+    raise InputError(f"{path} is not a cnvviewer {wanted}")
 
 
-class _Decoder:
-    def __init__(self, folder: Path, locate: Locate) -> None:
-        self._folder, self._locate = folder, locate
-
-    def decode(self, kind: Any, data: Any, place: str) -> Any:
-        origin, parts = get_origin(kind), get_args(kind)
-        if origin is UnionType:
-            optional = data is None and NoneType in parts
-            return None if optional else self.decode(parts[0], data, place)
-        if origin is tuple and isinstance(data, list):
-            parts = parts[:1] * len(data) if parts[-1] is ... else parts
-            if len(parts) == len(data):
-                pairs = enumerate(zip(parts, data, strict=True), 1)
-                return tuple(self.decode(*pair, f"{place} {number}") for number, pair in pairs)
-        if isinstance(data, dict):
-            if origin is dict:
-                return {key: self.decode(parts[1], data[key], f"{place}, {key}") for key in data}
-            if kind is Path:
-                return self._path(data, place)
-            if is_dataclass(kind):
-                return self._dataclass(kind, data, place)
-        if kind is Any or type(data) is kind:
-            return data
-        if {kind, type(data)} == {int, float} and (kind is float or data.is_integer()):
-            return kind(data)
-        raise ValueError(f"{place} cannot be {json.dumps(data)[:40]}")
-
-    def _path(self, data: dict, place: str) -> Path:
-        old, relative = (self.decode(str, data.get(key), place) for key in ("absolute", "relative"))
-        return self._locate(Path(old), Path(os.path.normpath(self._folder / relative)))
-
-    def _dataclass(self, kind: Any, data: dict, place: str) -> Any:
-        """A field that is missing takes its default, so documents outlast new fields."""
-        hints = get_type_hints(kind)
-        # Version 1 kept the values that Auto chose among the settings, and named them here.
-        for name in data.pop("automatic", ()):
-            data["settings"][name] = None
-        if unknown := sorted(set(data) - set(hints)):
-            raise ValueError(f"{place} has “{unknown[0]}”, which this release does not know")
-        values = {name: self.decode(hints[name], data[name], f"{place}, {name}") for name in data}
-        try:
-            return kind(**values)
-        except TypeError:
-            raise ValueError(f"{place} is incomplete") from None
+def _unknown_fields(data: Any, decoded: Any, place: str = "$") -> Iterator[str]:
+    """msgspec ignores these in dataclasses, so a misspelt setting would pass unnoticed."""
+    if is_dataclass(decoded):
+        for name, value in data.items():
+            if name in decoded.__dataclass_fields__:
+                yield from _unknown_fields(value, getattr(decoded, name), f"{place}.{name}")
+            else:
+                yield f"{place}.{name}"
+    elif isinstance(decoded, tuple):
+        for index, (value, item) in enumerate(zip(data, decoded, strict=True)):
+            yield from _unknown_fields(value, item, f"{place}[{index}]")

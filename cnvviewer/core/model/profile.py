@@ -29,6 +29,8 @@ class Origin:
     paths: tuple[Path, ...] = ()
     options: Mapping[str, Any] = field(default_factory=dict)
     holds_segments: bool = False
+    # The format, scale, unit, columns and so on, whether given or guessed. A workspace keeps them.
+    reading: Mapping[str, Any] = field(default_factory=dict)
 
     def refuse_segments(self) -> None:
         if self.holds_segments:

@@ -15,7 +15,7 @@ from cnvviewer.core.readers.options import ReadOptions
 from cnvviewer.core.readers.scale import head_appearance
 from cnvviewer.core.readers.vocabulary import key
 
-_KIND = "import answer"
+_FORMAT = stored.DocumentFormat("import answer", dict[str, Any])
 # A dye swap, a reference or a choice of samples is true of one file only.
 _SHARED = ("columns", "scale", "unit", "numbering", "probe_map")
 
@@ -23,13 +23,13 @@ _SHARED = ("columns", "scale", "unit", "numbering", "probe_map")
 def remember(path: Path, options: dict[str, Any]) -> None:
     file = _answer_file(path)
     make_folder(file.parent)
-    stored.save(_KIND, {name: options[name] for name in _SHARED if name in options}, file)
+    stored.save(_FORMAT, {name: options[name] for name in _SHARED if name in options}, file)
 
 
 def remembered_options(path: Path) -> dict[str, Any] | None:
     """None if there is no answer, or if it is damaged or its probe map is gone."""
     try:
-        answer = ReadOptions(**stored.load(_answer_file(Path(path)), {_KIND: dict[str, Any]}))
+        answer = ReadOptions(**stored.load(_answer_file(Path(path)), _FORMAT))
     except (ValueError, TypeError):
         return None
     if answer.probe_map and not Path(answer.probe_map).is_file():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -12,7 +13,7 @@ from cnvviewer.core.model.arrays import Flags, Floats
 from cnvviewer.core.model.words import cell_listing
 from cnvviewer.core.readers import vocabulary
 from cnvviewer.core.readers.formats import Format, recognise
-from cnvviewer.core.readers.options import NeedsAnswer, ReadOptions
+from cnvviewer.core.readers.options import ROLES, NeedsAnswer, ReadOptions
 from cnvviewer.core.readers.table import Table
 from cnvviewer.core.readers.vocabulary import key, role_of, sample_beside
 
@@ -29,6 +30,7 @@ class Plan:
     bafs: for each sample in `values`, its column of B-allele frequencies.
     scale: as the format or the header states it.
     derived: the names of columns that repeat a measurement in another form.
+    reading: the unit, first base and numbering, filled in as the rows are read.
     """
 
     table: Table
@@ -40,6 +42,7 @@ class Plan:
     scale: str | None = None
     values_are_named: bool = False
     derived: list[str] = field(default_factory=list)
+    reading: dict[str, Any] = field(default_factory=dict)
 
     @property
     def has_places(self) -> bool:
@@ -95,6 +98,28 @@ def make_plan(table: Table, options: ReadOptions) -> Plan:
     _find_bafs(plan, answers)
     plan.scale = format.scale or plan.scale
     return plan
+
+
+def columns_option(names: list[str], roles: list[str]) -> dict[str, Any]:
+    """The `columns` option that gives each column its role."""
+    labels = [
+        name if name and names.count(name) == 1 else f"column {n + 1}"
+        for n, name in enumerate(names)
+    ]
+    option: dict[str, Any] = dict.fromkeys(ROLES, "") | dict(zip(roles, labels, strict=True))
+    option["value"] = [label for label, role in zip(labels, roles, strict=True) if role == "value"]
+    if roles.count("baf") > 1:
+        # Several are matched with their samples by name.
+        del option["baf"]
+    return {role: name for role, name in option.items() if role}
+
+
+def column_roles(plan: Plan) -> list[str]:
+    """For each column its role among ROLES, or ""."""
+    shown = {"start": "position", "locus": "position"}
+    roles = {column: shown.get(role, role) for role, column in plan.roles.items()}
+    roles |= dict.fromkeys(plan.bafs.values(), "baf") | dict.fromkeys(plan.values, "value")
+    return [roles[n] if roles.get(n) in ROLES else "" for n in range(len(plan.names))]
 
 
 def _find_roles(plan: Plan) -> None:

@@ -65,4 +65,5 @@ def _sheet_table(path: Path, sheet: str | None) -> Table:
     if others := [name for name in tables if name != sheet]:
         note = f"Read the sheet {sheet}, not {', '.join(others)} (--sheet chooses)."
         tables[sheet].notes.append(note)
+    tables[sheet].sheet = sheet
     return tables[sheet]

@@ -183,6 +183,7 @@ def name_chromosomes(
     spellings = ["" if spelling.startswith("#") else spelling for spelling in spellings]
     bare = {bare_name(spelling) for spelling in spellings}
     numbering = options.numbering or plan.format.numbering(bare) or likely_numbering(spellings)
+    plan.reading["numbering"] = numbering
     chromosomes, index = unify(spellings, numbering)
     renamed = {
         bare_name(spelling): bare_name(chromosomes[rank])

@@ -25,6 +25,7 @@ def bases_per_unit(
         unit not in (None, "bp") or (not unit and plan.format.first_base is None)
     ):
         notes.append(f"Took positions as {unit or 'base pairs'} (--unit changes this).")
+    plan.reading["unit"] = unit or "bp"
     return UNITS[unit or "bp"]
 
 

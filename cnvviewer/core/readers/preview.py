@@ -10,9 +10,9 @@ from cnvviewer.core.model.chromosomes import bare_name, is_numbered_or_lettered
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.profile import Profile
-from cnvviewer.core.readers.columns import Plan, make_plan
+from cnvviewer.core.readers.columns import Plan, column_roles, columns_option, make_plan
 from cnvviewer.core.readers.opening import open_table
-from cnvviewer.core.readers.options import ROLES, NeedsAnswer, ReadOptions
+from cnvviewer.core.readers.options import NeedsAnswer, ReadOptions
 from cnvviewer.core.readers.profiles import read_profiles
 from cnvviewer.core.readers.scale import head_appearance
 
@@ -50,31 +50,10 @@ def preview(path: Path, options: dict[str, Any], job: Job, guess: bool = False) 
         if answer and (value := answer(plan)):
             return preview(path, options | {problem.missing: value}, job, guess)
     names = table.names_in_file
-    roles = _roles(plan)[: len(names)]
+    roles = column_roles(plan)[: len(names)]
     return Preview(
         options, plan.format.name, names, table.head, roles, profiles, problem, table.is_partial
     )
-
-
-def columns_option(names: list[str], roles: list[str]) -> dict[str, Any]:
-    """The `columns` option that gives each column its role."""
-    labels = [
-        name if name and names.count(name) == 1 else f"column {n + 1}"
-        for n, name in enumerate(names)
-    ]
-    option: dict[str, Any] = dict.fromkeys(ROLES, "") | dict(zip(roles, labels, strict=True))
-    option["value"] = [label for label, role in zip(labels, roles, strict=True) if role == "value"]
-    if roles.count("baf") > 1:
-        # Several are matched with their samples by name.
-        del option["baf"]
-    return {role: name for role, name in option.items() if role}
-
-
-def _roles(plan: Plan) -> list[str]:
-    shown = {"start": "position", "locus": "position"}
-    roles = {column: shown.get(role, role) for role, column in plan.roles.items()}
-    roles |= dict.fromkeys(plan.bafs.values(), "baf") | dict.fromkeys(plan.values, "value")
-    return [roles[n] if roles.get(n) in ROLES else "" for n in range(len(plan.names))]
 
 
 def _likely_scale(plan: Plan) -> str | None:
@@ -83,7 +62,7 @@ def _likely_scale(plan: Plan) -> str | None:
 
 def _likely_columns(plan: Plan) -> dict[str, Any]:
     """Guess roles by content: chromosome names, large integers (positions), decimals (values)."""
-    roles = _roles(plan)
+    roles = column_roles(plan)
     if not plan.has_places:
         roles = ["" if role == "value" else role for role in roles]
     for column in range(min(len(roles), 200)):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.profile import Origin, Profile
 from cnvviewer.core.model.words import cell_listing, listing
-from cnvviewer.core.readers.columns import Plan, make_plan
+from cnvviewer.core.readers.columns import Plan, column_roles, columns_option, make_plan
 from cnvviewer.core.readers.options import FILE_OPTIONS, SCALES, NeedsAnswer, ReadOptions
 from cnvviewer.core.readers.pairing import add_bafs, divide, fractions, reads_to_ratios
 from cnvviewer.core.readers.rows import Rows, read_rows
@@ -78,11 +79,19 @@ def read_profiles(
         notes += [f"{use} {Path(f).name}." for use, f in zip(uses, files, strict=True) if f]
     stored = options.as_dict()
     paths = (table.path, *(Path(stored[name]) for name in FILE_OPTIONS if name in stored))
-    source = replace(source, notes=tuple(notes), paths=paths, options=stored)
+    reading = _reading(plan, scale)
+    source = replace(source, notes=tuple(notes), paths=paths, options=stored, reading=reading)
     finish = reads_to_ratios(options, job) if counted else None
     profiles = _assembled(samples, source, stated_build(table), finish, job)
     _check_one_sample(plan, profiles[0], options)
     return profiles
+
+
+def _reading(plan: Plan, scale: str) -> dict[str, Any]:
+    """Every choice that was made, as JSON data, under the name of its option if it has one."""
+    columns = columns_option(plan.table.names, column_roles(plan)[: len(plan.table.names)])
+    sheet = {"sheet": plan.table.sheet} if plan.table.sheet else {}
+    return {"format": plan.format.name, **sheet, "columns": columns, "scale": scale, **plan.reading}
 
 
 def _zeros_note(samples: list[Rows]) -> list[str]:

@@ -51,6 +51,7 @@ def read_rows(plan: Plan, options: ReadOptions, job: Job, notes: list[str]) -> l
     unit = bases_per_unit(locate.plan, list(groups.values()), locate.encoder.texts, options, notes)
     base = first_base(locate.plan, next(iter(groups.values())), notes)
     chromosomes, index = places.name_chromosomes(locate.encoder.texts, plan, options, notes)
+    plan.reading |= locate.plan.reading | {"first_base": base}
     samples = []
     for group in list(groups):
         job.check()

@@ -36,6 +36,7 @@ class Table:
     format_name: str | None = None
     """Set where the syntax itself names the format."""
 
+    sheet: str | None = None
     decimal_comma = False
     has_header = True
     batch_limit: int | None = None

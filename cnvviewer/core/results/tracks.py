@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from cnvviewer.core.files.checksum import file_checksum
 from cnvviewer.core.genome.features import Features
 from cnvviewer.core.genome.genome import Genome
 from cnvviewer.core.model.edits import Edits, Region
@@ -26,6 +27,7 @@ class IntervalTrack:
     path: Path | None = None
     mask: bool = False
     skipped: int = 0
+    file_checksum: str = ""
 
     @property
     def title(self) -> str:
@@ -44,6 +46,7 @@ def read_tracks(
     """One track for a BED file, and one for each sample of a SEG file."""
     from cnvviewer.core.readers import read_intervals  # polars is slow to import
 
+    checksum = file_checksum(Path(path))
     return tuple(
         IntervalTrack(
             rows.sample,
@@ -51,6 +54,7 @@ def read_tracks(
             Path(path).absolute(),
             mask,
             sum(rows.source.skipped.values()),
+            checksum,
         )
         for rows in read_intervals(Path(path), job=job)
     )

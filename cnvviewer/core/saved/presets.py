@@ -1,5 +1,6 @@
 """Settings kept for other samples: in a file, or under a name in the user's config folder."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,19 +12,20 @@ from cnvviewer.core.files import stored
 from cnvviewer.core.files.atomic import make_folder
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.settings import PAPER, SampleFacts, Settings
-from cnvviewer.core.saved.workspace import WorkspaceFile
+from cnvviewer.core.saved.workspace import FORMAT as WORKSPACE_FORMAT
 
 SUFFIX = ".cnvp"
+_FORMAT = stored.DocumentFormat("preset", Settings)
 BUILT_IN = {"Automatic": Settings(), "Paper (Daruwala 2004)": PAPER}
 
 
 def save_preset(settings: Settings, path: str | Path) -> None:
-    stored.save("preset", settings, path)
+    stored.save(_FORMAT, settings, path)
 
 
 def load_preset(path: str | Path) -> Settings:
     """The settings of a preset, or those of a workspace's first sample."""
-    content = stored.load(path, {"preset": Settings, "workspace": WorkspaceFile})
+    content = stored.load(path, _FORMAT, WORKSPACE_FORMAT)
     if isinstance(content, Settings):
         return content
     if not content.cases:
@@ -56,6 +58,11 @@ def named_preset(name: str) -> Settings:
         if name.casefold() == title.split()[0].casefold():
             return settings
     raise InputError(f"there is no preset or file “{name}”; presets: {', '.join(preset_names())}")
+
+
+def is_saved(name: str) -> bool:
+    """Whether saving under this name would replace a preset. Some disks ignore letter case."""
+    return os.path.exists(_file(name.strip()))  # noqa: PTH110 (Path.exists fails on a long name)
 
 
 def save_named_preset(name: str, settings: Settings) -> None:

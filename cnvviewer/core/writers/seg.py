@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import BinaryIO
 
+import polars as pl
+
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.results.table import segment_table
 from cnvviewer.core.writers.common import spelled, table_text, write_lines
@@ -19,7 +21,11 @@ _COLUMNS = {
 
 
 def render(result: Result, options: ExportOptions) -> str:
-    return table_text(spelled(segment_table(result, _COLUMNS), options), header=False, decimals=4)
+    return render_table(segment_table(result, _COLUMNS), options)
+
+
+def render_table(table: pl.DataFrame, options: ExportOptions) -> str:
+    return table_text(spelled(table.select(*_COLUMNS), options), header=False, decimals=4)
 
 
 def write(pieces: Iterable[str], stream: BinaryIO, options: ExportOptions) -> None:

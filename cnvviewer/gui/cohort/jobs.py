@@ -9,6 +9,8 @@ from PySide6.QtCore import QObject, Signal
 from cnvviewer.core.model.job import Job
 from cnvviewer.gui.toolkit.tasks import Task
 
+WRITING = "Writing"
+
 
 class Jobs(QObject):
     """At most one task for each purpose: a new one cancels the old, whose result is dropped."""
@@ -42,8 +44,14 @@ class Jobs(QObject):
             if purpose in (None, own):
                 task.cancel()
 
+    def cancel_analyses(self) -> None:
+        """Cancel all but the exports, whose files the user expects to find."""
+        for task, purpose in self._tasks.items():
+            if not purpose.startswith(WRITING):
+                task.cancel()
+
     def stop(self) -> None:
-        self.cancel()
+        self.cancel_analyses()
         for task in list(self._tasks):
             task.wait()
 

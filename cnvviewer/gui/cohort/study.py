@@ -28,7 +28,7 @@ from cnvviewer.core.model.settings import Settings
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.saved.presets import apply_preset, named_preset
 from cnvviewer.gui.cohort.heat import heat_image
-from cnvviewer.gui.cohort.jobs import Jobs
+from cnvviewer.gui.cohort.jobs import WRITING, Jobs
 from cnvviewer.gui.cohort.scene import make_scene
 from cnvviewer.gui.toolkit import theme
 
@@ -166,7 +166,7 @@ class Study(QObject):
         self.save(write, folder)
 
     def save(self, write: Callable[[Job], object], path: Path) -> None:
-        self.jobs.start(f"Writing {path}", write, lambda _: self.saved.emit(path))
+        self.jobs.start(f"{WRITING} {path}", write, lambda _: self.saved.emit(path))
 
     def _load(self, load: Callable[[Job], LoadedCohort]) -> None:
         def work(job: Job) -> tuple[LoadedCohort, ordering.Order]:
@@ -179,7 +179,7 @@ class Study(QObject):
         self.jobs.start(_LOADING, work, self._loaded)
 
     def _loaded(self, value: tuple[LoadedCohort, ordering.Order]) -> None:
-        self.jobs.cancel()
+        self.jobs.cancel_analyses()
         self.loaded, self._order = value
         self.attributes = self.groups = None
         cohort = self.loaded.cohort

@@ -1,32 +1,32 @@
 """What every group of commands shares."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from cnvviewer.core.model.job import Job
+from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.toolkit import theme
 from cnvviewer.gui.toolkit.tasks import Task
-
-if TYPE_CHECKING:
-    from cnvviewer.gui.window import MainWindow
 
 Keys = str | Sequence[str] | QKeySequence.StandardKey
 
 
 class Commands(QObject):
-    """A subclass makes its actions in `__init__`; `menus.py` says where they stand."""
+    """A subclass makes its actions in `__init__`; `menus.py` says where they stand.
 
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self.window, self.state = window, window.state
-        self.navigator = window.state.navigator
+    `parent` owns the commands, and their dialogs open over it.
+    """
+
+    def __init__(self, state: WindowState, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.state, self.navigator, self.dialog_parent = state, state.navigator, parent
         self._conditions: list[tuple[QAction, Callable[[], object]]] = []
-        for signal in (self.state.changed, self.state.solved, self.navigator.selected):
-            signal.connect(self._refresh_unless_held)
+        for signal in (state.changed, state.solved, self.navigator.selected):
+            signal.connect(self._refresh_unless_dragging)
 
     def action(
         self,
@@ -49,10 +49,8 @@ class Commands(QObject):
             action.setIconVisibleInMenu(False)
         shown_keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{action.iconText().rstrip('…')}  {shown_keys}".strip())
-        needed = needs or (lambda: self.state.sample)
-        # While a slider is held, actions are not enabled and disabled.
-        action.triggered.connect(lambda: needed() and run())
-        self._conditions.append((action, needed))
+        action.triggered.connect(lambda: run())
+        self._conditions.append((action, needs or (lambda: self.state.sample)))
         return action
 
     def toggle(
@@ -65,7 +63,7 @@ class Commands(QObject):
 
     def menu(self, title: str, fill: Callable[[QMenu], object]) -> QMenu:
         """A menu whose entries are made each time it opens."""
-        menu = QMenu(title, self.window)
+        menu = QMenu(title, self.dialog_parent)
 
         def refill() -> None:
             menu.clear()
@@ -79,7 +77,7 @@ class Commands(QObject):
     def start(self, title: str, work: Callable[[Job], Any], then: Callable[[Any], object]) -> Task:
         """Run `work` off the UI thread, with progress and Cancel in the status bar."""
         task = Task(work)
-        self.window.status.watch(task, title)
+        self.state.task_started.emit(task, title)
         task.finished.connect(then)
         return task
 
@@ -93,8 +91,9 @@ class Commands(QObject):
         for action, needs in self._conditions:
             action.setEnabled(bool(needs()))
 
-    def _refresh_unless_held(self) -> None:
-        if not self.state.held:
+    def _refresh_unless_dragging(self) -> None:
+        """A drag changes only settings, and has no time to spare."""
+        if not self.state.dragging:
             self.refresh()
 
 

@@ -5,18 +5,24 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtWidgets import QWidget
+
 from cnvviewer.core.model.edits import Region
 from cnvviewer.gui.commands.base import Commands, always
+from cnvviewer.gui.commands.opening import Opening
 from cnvviewer.gui.state.document import Sample
+from cnvviewer.gui.state.results import results_of
+from cnvviewer.gui.state.window_state import WindowState
 
 if TYPE_CHECKING:
     from cnvviewer.gui.cohort.window import CohortWindow
-    from cnvviewer.gui.window import MainWindow
 
 
 class CohortCommands(Commands):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
+    def __init__(self, state: WindowState, parent: QWidget, opening: Opening) -> None:
+        super().__init__(state, parent)
+        self._opening = opening
+        opening.folders_chosen.connect(self.open_paths)
         self.cohort_window: CohortWindow | None = None
         self.open = self.action("Open Cohort &Window", self._open, "Ctrl+K", always)
         self.analyse = self.action(
@@ -34,8 +40,8 @@ class CohortCommands(Commands):
             self.cohort_window.deleteLater()
 
     def _open(self, then: Callable[["CohortWindow"], object] = lambda window: None) -> None:
-        """The first time, its code loads off the UI thread if there is a window to keep alive."""
-        if self.cohort_window is None and self.window.isVisible():
+        """Its modules are slow to import, so a visible window imports them on another thread."""
+        if self.cohort_window is None and self.dialog_parent.isVisible():
             self.start(
                 "Opening the cohort window…",
                 lambda job: import_module("cnvviewer.gui.cohort.window"),
@@ -57,10 +63,10 @@ class CohortCommands(Commands):
         return self.cohort_window
 
     def _analyse(self) -> None:
-        results = self.window.exporting.results(self.state.document.samples)
+        document, shown = self.state.document, self.state.result
         task = self.start(
             "Segmenting the samples…",
-            lambda job: list(results(job)),
+            lambda job: list(results_of(document, document.samples, shown, job)),
             lambda found: self._open(lambda window: window.open_results(found)),
         )
         task.failed.connect(self.warn)
@@ -88,9 +94,7 @@ class CohortCommands(Commands):
             show()
         elif self.cohort_window:
             study = self.cohort_window.study  # so that the sample looks as it did in the batch
-            self.window.opening.open_sample(
-                path, name, dict(study.options), study.recipe.settings, show
-            )
+            self._opening.open_sample(path, name, dict(study.options), study.recipe.settings, show)
 
     def _show_locus(self, region: Region | None) -> None:
         if region is not None and self.state.sample:
@@ -98,5 +102,5 @@ class CohortCommands(Commands):
         self._come_forward()
 
     def _come_forward(self) -> None:
-        self.window.raise_()
-        self.window.activateWindow()
+        self.dialog_parent.raise_()
+        self.dialog_parent.activateWindow()

@@ -3,18 +3,16 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from cnvviewer.core.genome.builds import BUILDS, build_of
 from cnvviewer.core.results.tracks import IntervalTrack, read_tracks
 from cnvviewer.gui.commands.base import Commands
+from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.toolkit import dialogs
 from cnvviewer.gui.toolkit.menu_entries import add_choices, add_entries
-
-if TYPE_CHECKING:
-    from cnvviewer.gui.window import MainWindow
 
 BUILD_CHOICES = (
     ("Genome build: not set", None),
@@ -23,8 +21,8 @@ BUILD_CHOICES = (
 
 
 class ContextCommands(Commands):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
+    def __init__(self, state: WindowState, parent: QWidget) -> None:
+        super().__init__(state, parent)
         self.builds = self.menu("Genome &Build", self._fill_builds)
         self.own_files = [
             self.action("Use Own B&ands File…", partial(self._own_file, "bands_file", "Bands")),
@@ -77,7 +75,7 @@ class ContextCommands(Commands):
         if len(tracks) <= 1 or not names or any(track.name in names for track in tracks):
             return tracks
         question = "No sample in this file has the name of an open one. Show which?"
-        name = dialogs.ask_text(self.window, "Add Track", question, [t.name for t in tracks])
+        name = dialogs.ask_text(self.dialog_parent, "Add Track", question, [t.name for t in tracks])
         return tuple(track for track in tracks if track.name == name)
 
     def _tracks(self) -> tuple[IntervalTrack, ...]:
@@ -88,14 +86,14 @@ class ContextCommands(Commands):
         self.state.commit(label, replace(document, context=replace(document.context, **changes)))
 
     def _browse(self, mask: bool) -> None:
-        for path in dialogs.files_to_open(self.window, "Add Track", several=True):
+        for path in dialogs.files_to_open(self.dialog_parent, "Add Track", several=True):
             task = self.start(
                 f"Reading {path.name}…", partial(read_tracks, path, mask), self.add_tracks
             )
             task.failed.connect(self.warn)
 
     def _own_file(self, field: str, what: str) -> None:
-        for path in dialogs.files_to_open(self.window, f"{what} File"):
+        for path in dialogs.files_to_open(self.dialog_parent, f"{what} File"):
             change: dict[str, Any] = {field: path}
             context, build = replace(self.state.document.context, **change), self.build
             task = self.start(

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QWidget
 
 from cnvviewer.core.model.edits import Edits, Region
 from cnvviewer.core.results import editing
@@ -13,19 +13,17 @@ from cnvviewer.core.results.annotating import annotate, note_of
 from cnvviewer.core.results.result import Result
 from cnvviewer.gui.commands.base import Commands
 from cnvviewer.gui.panels.note_dialog import NoteDialog
+from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.toolkit import dialogs
 from cnvviewer.gui.tracks.hover import segment_title
-
-if TYPE_CHECKING:
-    from cnvviewer.gui.window import MainWindow
 
 _START, _END = 0, 1  # what to add to a segment's row to get the row of the break there
 
 
 class Editing(Commands):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        state, keys = self.state, QKeySequence.StandardKey
+    def __init__(self, state: WindowState, parent: QWidget) -> None:
+        super().__init__(state, parent)
+        keys = QKeySequence.StandardKey
         self.undo = self.action(
             "&Undo", state.undo, keys.Undo, lambda: state.history.to_undo, "undo"
         )
@@ -128,7 +126,7 @@ class Editing(Commands):
         if result is None or row is None or self.state.sample is None:
             return
         result = replace(result, notes=self.state.sample.case.notes)
-        dialog = NoteDialog(self.window, segment_title(result, row), note_of(result, row))
+        dialog = NoteDialog(self.dialog_parent, segment_title(result, row), note_of(result, row))
         if dialogs.run(dialog) and self.state.document.find(result.profile):
             notes = annotate(
                 result, row, dialog.classification.currentData(), dialog.text.toPlainText()

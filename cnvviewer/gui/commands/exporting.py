@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from cnvviewer.core import writers
 from cnvviewer.core.files.atomic import check_target
@@ -13,13 +12,12 @@ from cnvviewer.core.model.job import Job
 from cnvviewer.core.results.result import Result
 from cnvviewer.gui.commands.base import Commands
 from cnvviewer.gui.state.document import Sample
+from cnvviewer.gui.state.results import results_of
+from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.toolkit import dialogs, preferences
 from cnvviewer.gui.toolkit.menu_entries import add_choices
 from cnvviewer.gui.toolkit.palette import LIGHT, Palette
 from cnvviewer.gui.toolkit.tasks import Task
-
-if TYPE_CHECKING:
-    from cnvviewer.gui.window import MainWindow
 
 _STYLES = (("Chromosomes as in the Input", "input"), ("As chr1", "chr"), ("As 1", "plain"))
 _TABLES = {known.suffix: known.title for known in writers.FORMATS}
@@ -28,8 +26,8 @@ _REPORTS = {".pdf": "PDF", ".html": "Web page"}
 
 
 class Exporting(Commands):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
+    def __init__(self, state: WindowState, parent: QWidget) -> None:
+        super().__init__(state, parent)
         self.running: set[Task] = set()
         table = partial(self._ask, "{}", _TABLES, self.export_table)
         tables = partial(self._ask, "samples", _TABLES, partial(self.export_table, every=True))
@@ -42,11 +40,7 @@ class Exporting(Commands):
         self.options = self.menu("Export Op&tions", _fill_options)
 
     def export_table(self, path: Path, every: bool = False) -> None:
-        options = writers.ExportOptions(
-            preferences.get("chromosome_style", "input"),
-            preferences.get("track_line", False),
-            self.state.wants_confidence,
-        )
+        options = export_options(self.state.wants_confidence)
         samples = self.state.document.samples if every else [self.state.sample]
 
         def write(results: Iterator[Result]) -> None:
@@ -78,30 +72,11 @@ class Exporting(Commands):
 
         self._export(path, [self.state.sample], write)
 
-    def results(self, samples: Sequence[Sample]) -> Callable[[Job], Iterator[Result]]:
-        """The results as of now, to be run through on another thread. Call it when settled."""
-        shown, document = self.state.result, self.state.document
-
-        def results(job: Job) -> Iterator[Result]:
-            from cnvviewer.core.pipeline import analyses_of  # numba is slow to import
-
-            analyses = analyses_of((sample.profile for sample in samples), document.groups)
-            for number, (sample, analysis) in enumerate(zip(samples, analyses, strict=True)):
-                job.report(number / len(samples))
-                if shown is not None and shown.profile is sample.profile:
-                    yield shown
-                else:
-                    case = sample.case
-                    yield analysis.run(case.settings, case.edits, job, document.context, case.notes)
-            job.check()
-
-        return results
-
     def _ask(self, stem: str, kinds: Mapping[str, str], export: Callable[[Path], None]) -> None:
         profile = self.state.profile
         assert profile is not None
         self.state.release()
-        path = dialogs.file_to_save(self.window, "Export", stem.format(profile.name), kinds)
+        path = dialogs.file_to_save(self.dialog_parent, "Export", stem.format(profile.name), kinds)
         if path is not None and self.state.document.find(profile):
             # A file that finished loading behind the dialog must not take the sample's place.
             self.state.choose(profile)
@@ -113,29 +88,40 @@ class Exporting(Commands):
         samples: Sequence[Sample | None],
         write: Callable[[Iterator[Result]], object],
     ) -> None:
-        document = self.state.document
-        inputs = [file for sample in document.samples for file in sample.profile.source.paths]
-        distinct = [sample for sample in dict.fromkeys(samples) if sample]
-
-        def work(results: Callable[[Job], Iterator[Result]], job: Job) -> None:
-            check_target(path, [*inputs, *document.context.paths])
-            write(results(job))
+        inputs = self.state.document.paths
+        profiles = [sample.profile for sample in dict.fromkeys(samples) if sample]
 
         def start() -> None:
+            document, shown = self.state.document, self.state.result
+            chosen = [sample for profile in profiles if (sample := document.find(profile))]
+
+            def work(job: Job) -> None:
+                check_target(path, inputs)
+                write(results_of(document, chosen, shown, job))
+
             task = self.start(
                 f"Writing {path.name}…",
-                partial(work, self.results(distinct)),
+                work,
                 lambda _: self.state.said.emit(f"Wrote {path}"),
             )
-            task.failed.connect(lambda error: dialogs.tell(self.window, "Not Exported", str(error)))
+            task.failed.connect(
+                lambda error: dialogs.tell(self.dialog_parent, "Not Exported", str(error))
+            )
             task.ended.connect(lambda: self.running.discard(task))
             self.running.add(task)
 
         self.state.when_settled(start)
 
 
-def _fill_options(menu: QMenu) -> None:
+def export_options(confidence: bool = False) -> writers.ExportOptions:
+    """As the user chose them in the menu."""
     style, line = preferences.get("chromosome_style", "input"), preferences.get("track_line", False)
+    return writers.ExportOptions(style, line, confidence)
+
+
+def _fill_options(menu: QMenu) -> None:
+    options = export_options()
+    style, line = options.chromosome_style, options.track_line
     add_choices(menu, _STYLES, style, partial(preferences.put, "chromosome_style"))
     menu.addSeparator()
     entry = [("Start BED with a Track Line", True)]

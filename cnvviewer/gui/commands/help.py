@@ -1,13 +1,13 @@
 """Help that needs no network."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
 
 from cnvviewer import __version__
 from cnvviewer.gui.commands.base import Commands, always
+from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.toolkit import dialogs
-
-if TYPE_CHECKING:
-    from cnvviewer.gui.window import MainWindow
 
 _GESTURES = """On the plot
 •  Wheel: zoom along the genome. With Ctrl: stretch vertically.
@@ -32,16 +32,18 @@ For research use. It works offline and sends nothing anywhere."""
 
 
 class Help(Commands):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
+    def __init__(
+        self, state: WindowState, parent: QWidget, dismiss_notices: Callable[[], None]
+    ) -> None:
+        super().__init__(state, parent)
         self.gestures = self.action(
             "&Mouse and Keys",
-            lambda: dialogs.tell(window, "Mouse and Keys", _GESTURES),
+            lambda: dialogs.tell(parent, "Mouse and Keys", _GESTURES),
             "F1",
             always,
         )
         self.about = self.action(
-            "&About cnvviewer", lambda: dialogs.tell(window, "About", _ABOUT), needs=always
+            "&About cnvviewer", lambda: dialogs.tell(parent, "About", _ABOUT), needs=always
         )
-        self.dismiss = self.action("&Dismiss Messages", window.notices.dismiss, "Shift+Esc", always)
-        self.quit = self.action("&Quit", window.close, "Ctrl+Q", always)
+        self.dismiss = self.action("&Dismiss Messages", dismiss_notices, "Shift+Esc", always)
+        self.quit = self.action("&Quit", parent.close, "Ctrl+Q", always)

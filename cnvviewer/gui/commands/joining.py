@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
@@ -11,16 +10,14 @@ from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.saved.groups import joined
 from cnvviewer.gui.commands.base import Commands
+from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.toolkit import dialogs
 from cnvviewer.gui.toolkit.widgets import button, column, label, row
 
-if TYPE_CHECKING:
-    from cnvviewer.gui.window import MainWindow
-
 
 class Joining(Commands):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
+    def __init__(self, state: WindowState, parent: QWidget) -> None:
+        super().__init__(state, parent)
         self.choose = self.action("Segment &Jointly…", self._choose, "Ctrl+J", self.several)
         self.part = self.action(
             "Se&gment Separately", lambda: self.join(()), needs=lambda: self.state.group
@@ -55,7 +52,9 @@ class Joining(Commands):
     def _choose(self) -> None:
         state = self.state
         ticked = state.group or {state.profile, *(s.profile for s in state.stacked)}
-        dialog = JointDialog(self.window, [s.profile for s in state.document.samples], ticked)
+        dialog = JointDialog(
+            self.dialog_parent, [s.profile for s in state.document.samples], ticked
+        )
         if dialogs.run(dialog):
             self.join(dialog.chosen())
 

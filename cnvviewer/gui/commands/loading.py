@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from cnvviewer.core.files.checksum import file_checksum
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.profile import Profile
@@ -31,7 +33,7 @@ class Loaded:
 def load(paths: Sequence[Path], options: dict[str, Any], settings: Settings, job: Job) -> Loaded:
     from cnvviewer.core.readers import NeedsAnswer, file_kind, group_files
 
-    loaded = Loaded()
+    loaded, checksum = Loaded(), cache(file_checksum)
     intervals = [
         path for path in paths if not options.get("columns") and file_kind(path) == "intervals"
     ]
@@ -48,7 +50,7 @@ def load(paths: Sequence[Path], options: dict[str, Any], settings: Settings, job
             else:
                 profiles = _read(path, its_options, part)
                 loaded.samples += [
-                    ready(profile, Case.of(profile, settings)) for profile in profiles
+                    ready(profile, Case.of(profile, settings, checksum)) for profile in profiles
                 ]
         except NeedsAnswer as question:
             loaded.questions.append(question)

@@ -1,27 +1,25 @@
 """Moving about: zoom, pan, calls, chromosomes, samples, and links to genome browsers."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtWidgets import QWidget
 
 from cnvviewer.core.genome.links import browser_links
 from cnvviewer.core.genome.locus import format_locus
 from cnvviewer.core.model.edits import Region
 from cnvviewer.gui.commands.base import Commands
 from cnvviewer.gui.state.view import View
-
-if TYPE_CHECKING:
-    from cnvviewer.gui.window import MainWindow
+from cnvviewer.gui.state.window_state import WindowState
 
 
 class Navigation(Commands):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
+    def __init__(self, state: WindowState, parent: QWidget, locus_box: QWidget) -> None:
+        super().__init__(state, parent)
         go = self.navigator
         self.locus = self.action(
-            "&Gene, Band or Position…", lambda: window.locus.setFocus(), ("Ctrl+L", "Ctrl+F")
+            "&Gene, Band or Position…", locus_box.setFocus, ("Ctrl+L", "Ctrl+F")
         )
         self.next_call = self.action("&Next Call", lambda: go.step_call(1), "F", icon="next")
         self.previous_call = self.action(

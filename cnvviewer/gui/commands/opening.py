@@ -4,29 +4,45 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from cnvviewer.core.model.settings import Settings
-from cnvviewer.core.model.words import counted
+from cnvviewer.core.model.words import counted, listing
 from cnvviewer.core.saved import presets
 from cnvviewer.core.saved.workspace import is_workspace
 from cnvviewer.gui.commands import loading
 from cnvviewer.gui.commands.base import Commands, always
+from cnvviewer.gui.commands.context import ContextCommands
 from cnvviewer.gui.commands.loading import Loaded
+from cnvviewer.gui.commands.reopening import Reopening
+from cnvviewer.gui.commands.saving import Saving
+from cnvviewer.gui.commands.tuning import Tuning
 from cnvviewer.gui.state.document import Sample
+from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.toolkit import dialogs, preferences
 from cnvviewer.gui.toolkit.menu_entries import add_entries
 
-if TYPE_CHECKING:
-    from cnvviewer.gui.window import MainWindow
-
 
 class Opening(Commands):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
+    folders_chosen = Signal(list)  # for the cohort window
+    cancelled = Signal()
+
+    def __init__(
+        self,
+        state: WindowState,
+        parent: QWidget,
+        saving: Saving,
+        reopening: Reopening,
+        tuning: Tuning,
+        context: ContextCommands,
+    ) -> None:
+        super().__init__(state, parent)
+        self._saving, self._reopening = saving, reopening
+        self._tuning, self._context = tuning, context
         self.settings = Settings()  # what a newly opened sample starts with
         self.open = self.action(
             "&Open…", self._browse, QKeySequence.StandardKey.Open, always, "open"
@@ -40,7 +56,7 @@ class Opening(Commands):
         )
         self.close = self.action("&Close Sample", self._close, "Ctrl+W")
         self.cancel = self.action(
-            "Cancel Loadin&g or Export", window.status.cancel_tasks, "Ctrl+.", always
+            "Cancel Loadin&g or Export", self.cancelled.emit, "Ctrl+.", always
         )
 
     def open_paths(
@@ -54,17 +70,17 @@ class Opening(Commands):
             if len(saved) > 1:
                 self.warn(f"One workspace is open at a time: that is now {saved[0].name}.")
             others = [path for path in paths if path not in saved]
-            self.window.saving.open_path(saved[0], lambda: self.open_paths(others, options, then))
+            self._reopening.open_path(saved[0], lambda: self.open_paths(others, options, then))
             return
         folders = [path for path in paths if path.is_dir()]
         preset_files = [path for path in paths if path.suffix.lower() == presets.SUFFIX]
         files = [path for path in paths if path not in folders + preset_files]
         if folders:
-            self.window.cohort.open_paths(folders)
+            self.folders_chosen.emit(folders)
 
         def finish() -> None:
             for path in preset_files:
-                self.window.tuning.load_preset(path)
+                self._tuning.load_preset(path)
             then()
 
         if not files:
@@ -95,7 +111,7 @@ class Opening(Commands):
         self.start("Simulating…", partial(loading.load_demo, self.settings), self._add)
 
     def _browse(self) -> None:
-        self.open_paths(dialogs.files_to_open(self.window, "Open", several=True))
+        self.open_paths(dialogs.files_to_open(self.dialog_parent, "Open", several=True))
 
     def _fill_recent(self, menu: QMenu) -> None:
         entries = [(str(path), [path]) for path in preferences.recent_files()]
@@ -112,7 +128,7 @@ class Opening(Commands):
             self.state.choose(known[_identity(loaded.samples[0])].profile)
             self.state.said.emit("That file is open already.")
         for tracks in loaded.tracks:
-            self.window.context.add_tracks(tracks)
+            self._context.add_tracks(tracks)
         then()
         self._ask(loaded.questions)
 
@@ -123,7 +139,7 @@ class Opening(Commands):
         from cnvviewer.gui.panels.import_dialog import ask_import_options
 
         first, others = questions[0], [question.path for question in questions[1:]]
-        options = ask_import_options(self.window, first.path, first.options, str(first))
+        options = ask_import_options(self.dialog_parent, first.path, first.options, str(first))
         if options is not None:
             self.open_paths([first.path], options, lambda: self.open_paths(others))
         elif others:
@@ -138,7 +154,7 @@ class Opening(Commands):
         path = sample.profile.source.path if sample else None
         if sample is None or path is None:
             return
-        options = ask_import_options(self.window, path, dict(sample.profile.source.options))
+        options = ask_import_options(self.dialog_parent, path, dict(sample.profile.source.options))
         if options is not None:
             self.start(
                 f"Reading {path.name}…",
@@ -147,12 +163,18 @@ class Opening(Commands):
             ).failed.connect(self.warn)
 
     def _replace(self, path: Path, loaded: Loaded) -> None:
-        """Samples read anew keep their work, but not μ and σ, which belong to the old scale."""
+        """Samples that are read again keep their work, except μ and σ: the scale may differ."""
         for problem in (*loaded.errors, *loaded.questions):
             self.warn(problem)
         if not loaded.samples:
             return
         fresh, samples, shown = {new.profile.name: new for new in loaded.samples}, [], None
+        own = [old for old in self.state.document.samples if old.profile.source.path == path]
+        dropped = [old for old in own if old.profile.name not in fresh]
+        if not self._may_drop(
+            dropped, "Read this way, the file no longer has {}.", "Read It Anyway"
+        ):
+            return
         for old in self.state.document.samples:
             if old.profile.source.path != path:
                 samples.append(old)
@@ -166,15 +188,33 @@ class Opening(Commands):
         self.state.choose((shown or loaded.samples[0]).profile)
 
     def _close(self) -> None:
-        document, sample = self.state.document, self.state.sample
-        if sample is None:
+        """Closing the last sample closes the workspace too, so that saving cannot empty it."""
+        sample = self.state.sample
+        assert sample is not None
+        self.state.release()
+        if self.several():
+            may_close = self._may_drop([sample], "Close {}?", "Close Sample")
+        else:
+            may_close = self._saving.may_discard()
+        if not may_close:
             return
-        samples = tuple(other for other in document.samples if other is not sample)
+        document = self.state.document
+        place = [other.profile for other in document.samples].index(sample.profile)
+        samples = document.samples[:place] + document.samples[place + 1 :]
         self.state.commit("Close Sample", replace(document, samples=samples))
         if samples:
-            self.state.choose(
-                samples[min(document.samples.index(sample), len(samples) - 1)].profile
-            )
+            self.state.choose(samples[min(place, len(samples) - 1)].profile)
+        else:
+            self._saving.begin(None)
+
+    def _may_drop(self, samples: list[Sample], question: str, yes: str) -> bool:
+        """Ask if any of them holds work. `question` has a place for their names."""
+        names = [sample.profile.name for sample in samples if self.state.history.holds_work(sample)]
+        text = (
+            f"{question.format(listing(names))} The settings, edits and notes go too, and will "
+            "not be in the workspace when you next save it."
+        )
+        return not names or dialogs.confirm(self.dialog_parent, "Work Would Be Lost", text, yes)
 
 
 def _identity(sample: Sample) -> tuple[object, ...]:

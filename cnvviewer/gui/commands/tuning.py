@@ -2,24 +2,21 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.settings import AUTOMATIC, Settings
 from cnvviewer.core.saved import presets
 from cnvviewer.gui.commands.base import Commands
+from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.toolkit import dialogs
 from cnvviewer.gui.toolkit.menu_entries import add_choices, add_entries
 
-if TYPE_CHECKING:
-    from cnvviewer.gui.window import MainWindow
-
 
 class Tuning(Commands):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
+    def __init__(self, state: WindowState, parent: QWidget) -> None:
+        super().__init__(state, parent)
         self.auto = self.action("&Auto", self._auto, "Ctrl+U")
         self.auto.setToolTip(
             "<p>Choose p<sub>r</sub>, p<sub>b</sub>, μ and σ automatically (Ctrl+U)</p>"
@@ -71,7 +68,7 @@ class Tuning(Commands):
         add_entries(menu, [(name, name) for name in own], self._delete)
 
     def _delete(self, name: str) -> None:
-        if dialogs.confirm(self.window, "Delete Preset", f"Delete “{name}”?", "Delete"):
+        if dialogs.confirm(self.dialog_parent, "Delete Preset", f"Delete “{name}”?", "Delete"):
             presets.delete_named_preset(name)
 
     def _use_named(self, name: str) -> None:
@@ -93,31 +90,33 @@ class Tuning(Commands):
     def _save_named(self) -> None:
         settings, title = self._portable(), "Save as Preset"
         question = "Name of the preset. Values that are automatic now stay automatic."
-        name = dialogs.ask_text(self.window, title, question)
+        name = dialogs.ask_text(self.dialog_parent, title, question)
         if name is None:
             return
-        taken = name.strip() in set(presets.preset_names()) - set(presets.BUILT_IN)
-        if taken and not dialogs.confirm(self.window, title, f"Replace “{name}”?", "Replace"):
+        question = f"Replace “{name}”?"
+        if presets.is_saved(name) and not dialogs.confirm(
+            self.dialog_parent, title, question, "Replace"
+        ):
             return
         try:
             presets.save_named_preset(name, settings)
         except InputError as error:
-            dialogs.tell(self.window, "Not Saved", str(error))
+            dialogs.tell(self.dialog_parent, "Not Saved", str(error))
 
     def _export(self) -> None:
         settings = self._portable()
         path = dialogs.file_to_save(
-            self.window, "Export Preset", "settings", {presets.SUFFIX: "Preset"}
+            self.dialog_parent, "Export Preset", "settings", {presets.SUFFIX: "Preset"}
         )
         try:
             if path:
                 presets.save_preset(settings, path)
         except InputError as error:
-            dialogs.tell(self.window, "Not Saved", str(error))
+            dialogs.tell(self.dialog_parent, "Not Saved", str(error))
 
     def _import(self) -> None:
         for path in dialogs.files_to_open(
-            self.window, "Import Preset", f"Presets (*{presets.SUFFIX})"
+            self.dialog_parent, "Import Preset", f"Presets (*{presets.SUFFIX})"
         ):
             self.load_preset(path)
 

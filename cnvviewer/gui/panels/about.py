@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 
-from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.model.profile import Origin
 from cnvviewer.core.model.words import counted, sentence, tally, without_flags
 from cnvviewer.core.results.annotating import orphans
 from cnvviewer.core.results.result import Result
@@ -14,10 +14,10 @@ from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.toolkit.widgets import action_button, button, label, plain_tip, row
 
 
-def _reading(profile: Profile) -> list[str]:
-    skipped = tally(profile.source.skipped)
-    notes = [sentence(without_flags(note)) for note in profile.source.notes]
-    return [f"Skipped: {skipped}."] * bool(skipped) + notes
+def reading_notes(source: Origin) -> list[str]:
+    """What was skipped and what was assumed, in sentences."""
+    notes = [sentence(without_flags(note)) for note in source.notes]
+    return [f"Skipped: {tally(source.skipped)}.", *notes] if source.skipped else notes
 
 
 def _doubt_about_sex(result: Result) -> str:
@@ -58,7 +58,7 @@ class AboutSample(Page):
         source, size = profile.source, counted(len(profile), "probe")
         self.source.setText(f"{size} ({source.format})" if source.path else size)
         self.source.setToolTip(plain_tip(str(source.path or "")))
-        reading = _reading(profile)
+        reading = reading_notes(source)
         self.sexes.setVisible(bool(result and _doubt_about_sex(result)))
         if result and not _doubt_about_sex(result):
             reading.append(result.sexes.message)

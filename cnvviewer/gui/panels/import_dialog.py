@@ -7,10 +7,12 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QGridLayout, QPushButton, QWidget
 
 from cnvviewer.core.model.errors import InputError
-from cnvviewer.core.model.words import counted, sentence, tally, without_flags
+from cnvviewer.core.model.words import counted, sentence
 from cnvviewer.core.readers.answers import remember
+from cnvviewer.core.readers.columns import columns_option
 from cnvviewer.core.readers.options import SCALES, NeedsAnswer
-from cnvviewer.core.readers.preview import Preview, columns_option, preview
+from cnvviewer.core.readers.preview import Preview, preview
+from cnvviewer.gui.panels.about import reading_notes
 from cnvviewer.gui.panels.import_views import ColumnTable, ProbePlot
 from cnvviewer.gui.toolkit import dialogs, widgets
 from cnvviewer.gui.toolkit.tasks import Task
@@ -203,12 +205,10 @@ def _cause(message: str, path: Path) -> str:
 
 def _summary(shown: Preview) -> str:
     first, source = shown.profiles[0], shown.profiles[0].source
-    skipped = tally(source.skipped)
     start = "In the start of the file: " if shown.is_partial else ""
     counts = (
         f"{start}{counted(len(shown.profiles), 'sample')}; {first.name} has "
         f"{counted(len(first), 'probe')} on "
         f"{counted(len(first.chromosomes), 'chromosome')}."
     )
-    notes = map(without_flags, source.notes)
-    return " ".join([counts, *[f"Skipped: {skipped}."] * bool(skipped), *notes])
+    return " ".join([counts, *reading_notes(source)])

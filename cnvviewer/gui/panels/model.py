@@ -3,7 +3,6 @@
 from PySide6.QtGui import QAction
 
 from cnvviewer.core.genome.locus import format_size
-from cnvviewer.gui.commands.joining import Joining
 from cnvviewer.gui.panels.section import Page, setting_box, setting_choice
 from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.toolkit.widgets import action_button, choice, label, row
@@ -20,10 +19,10 @@ def _cell_name(probes: int, bases: int) -> str:
 
 
 class ModelPage(Page):
-    def __init__(self, state: WindowState, joining: Joining, reimport: QAction) -> None:
+    def __init__(self, state: WindowState, join: QAction, part: QAction, reimport: QAction) -> None:
         super().__init__()
         self._state = state
-        self._make_evidence(joining, reimport)
+        self._make_evidence(join, part, reimport)
         self.fill(
             label("Evidence", "heading"),
             self._baf,
@@ -64,7 +63,7 @@ class ModelPage(Page):
         )
         state.changed.connect(self._refresh)
 
-    def _make_evidence(self, joining: Joining, reimport: QAction) -> None:
+    def _make_evidence(self, join: QAction, part: QAction, reimport: QAction) -> None:
         self._baf = setting_box(
             self._state,
             "use_baf",
@@ -80,8 +79,8 @@ class ModelPage(Page):
         )
         self.corrections = action_button(reimport, "Control, GC and mappability…", "link")
         self.partners = label(role="muted", wrap=True)
-        self._join = action_button(joining.choose, "Segment jointly…")
-        self._part = action_button(joining.part, "Separately")
+        self._join = action_button(join, "Segment jointly…")
+        self._part = action_button(part, "Separately")
         self._resolution = choice(
             ((_cell_name(*cell), cell) for cell in _CELLS), lambda cell: self._set_cell(*cell)
         )
@@ -99,7 +98,7 @@ class ModelPage(Page):
         profile, group, settings = sample.profile, state.group, sample.case.settings
         has_baf, has_counts = profile.baf is not None, profile.counts is not None
         names = ", ".join(other.name for other in group if other is not profile)
-        alone = " Only the log ratios count." * (has_baf or has_counts)
+        alone = " Only the log ratios count." if has_baf or has_counts else ""
         self.partners.setText(f"Breaks are shared with {names}.{alone}")
         for widget, applies in (
             (self._baf, has_baf and not group and not (has_counts and settings.use_counts)),

@@ -9,7 +9,7 @@ _LINES = 4
 
 
 def _capitalised(message: str) -> str:
-    """Unless it begins with a file's name."""
+    """With a capital first letter, unless the first word may be a file's name."""
     return message[:1].upper() + message[1:] if message.split(" ")[0].isalpha() else message
 
 
@@ -47,5 +47,7 @@ class NoticeBar(QFrame):
     def _refresh(self) -> None:
         more = len(self.messages) - _LINES
         lines = [message[:600] for message in self.messages[:_LINES]]
-        self._text.setText("\n".join(lines + [f"… and {more} more"] * (more > 0)))
+        if more > 0:
+            lines.append(f"… and {more} more")
+        self._text.setText("\n".join(lines))
         self.setVisible(bool(self.messages))

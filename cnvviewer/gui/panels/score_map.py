@@ -71,7 +71,7 @@ class ScoreMapPlot(SmallPlot):
         pixels = np.linspace(0, 1, 200)[:, None]
         across = np.abs(pixels - [P_B.place(value) for value in scores.p_b]).argmin(axis=1)
         up = np.abs(pixels - [P_R.place(value) for value in scores.p_r]).argmin(axis=1)
-        # A score can fall short of the best by many orders of magnitude.
+        # A logarithmic colour scale, since the distances to the best score span many decades.
         shortfall = np.nan_to_num(np.nanmax(scores.score) - scores.score, nan=np.inf)
         shade = 1 / (1 + 0.5 * np.log1p(shortfall))
         self.image.setImage(shade[np.ix_(up, across)], levels=(0.15, 1), axisOrder="row-major")

@@ -15,7 +15,7 @@ from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.toolkit.widgets import column, label, row
 
 _STEPS = 1000
-_PAUSE = 300  # ms without a key press that count as letting go
+_PAUSE = 300  # ms; a pause this long between key presses ends a keyboard drag
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class SettingSlider(QWidget):
         self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.field = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
         self.field.setFixedWidth(78)
-        self.field.setPlaceholderText("not set" * bool(dial.unset))
+        self.field.setPlaceholderText("not set" if dial.unset else "")
         self.chip = QToolButton(self)
         self.chip.setVisible(dial.name in AUTOMATIC)
         self.chip.setCheckable(True)
@@ -67,7 +67,9 @@ class SettingSlider(QWidget):
         symbol = QLabel(dial.symbol, textFormat=Qt.TextFormat.RichText)
         symbol.setProperty("role", "muted")
         symbol.setFixedSize(18, 24)
-        controls = row(*[symbol] * bool(dial.symbol), self.slider, self.field)
+        controls = row(self.slider, self.field)
+        if dial.symbol:
+            controls.insertWidget(0, symbol)
         heading = row(label(dial.words), None, self.chip, spacing=0)
         self.setLayout(column(heading, controls, spacing=3))
 

@@ -42,6 +42,7 @@ class StatusBar(ActivityBar):
         self._tasks: dict[Task, str] = {}
         self.warming_up = False
         state.said.connect(self.remark.setText)
+        state.task_started.connect(self._watch)
         for signal in (state.changed, state.solved, state.detailed):
             signal.connect(self._update)
         self._refresh()
@@ -50,7 +51,7 @@ class StatusBar(ActivityBar):
     def busy(self) -> bool:
         return bool(self._tasks)
 
-    def watch(self, task: Task, title: str) -> None:
+    def _watch(self, task: Task, title: str) -> None:
         self._tasks[task] = title
         task.progressed.connect(self._advance)
         for signal in (task.finished, task.failed, task.ended):

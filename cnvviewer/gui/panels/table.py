@@ -93,7 +93,7 @@ class SegmentTable(QWidget):
             6, label("Segments", "heading"), self.summary, None, *boxes, spacing=10, margin=4
         )
         self.setLayout(column(heading, self.view, spacing=0))
-        # The plot comes first: the table follows it, and during a drag only now and then.
+        # The table refreshes after the plot, and less often during a drag, so it never delays it.
         self._soon, self._later = (Throttle(self, delay, self._refresh) for delay in (15, 300))
         state.solved.connect(self._schedule)
         theme.changes.changed.connect(self._rebuild)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
+from pathlib import Path
 
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.settings import Settings
@@ -46,6 +47,12 @@ class Document:
 
     def find(self, profile: Profile | None) -> Sample | None:
         return next((sample for sample in self.samples if sample.profile is profile), None)
+
+    @property
+    def paths(self) -> list[Path]:
+        """Every file that was read, which no export may replace."""
+        files = [file for sample in self.samples for file in sample.profile.source.paths]
+        return [*files, *self.context.paths]
 
     @cached_property
     def groups(self) -> Groups:
@@ -93,6 +100,11 @@ class History:
     @property
     def to_redo(self) -> Step | None:
         return self._steps[self._now + 1] if self._now + 1 < len(self._steps) else None
+
+    def holds_work(self, sample: Sample) -> bool:
+        """Whether the sample has notes or edits, or other settings than it was opened with."""
+        first, case = self._steps[0].document.find(sample.profile), sample.case
+        return bool(case.notes or case.edits or not first or first.case.settings != case.settings)
 
     def push(self, step: Step, amend: bool = False) -> None:
         """`amend` replaces the last step, so that a whole drag is undone at once."""

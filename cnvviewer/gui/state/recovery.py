@@ -9,7 +9,6 @@ from pathlib import Path
 from platformdirs import user_state_path
 from PySide6.QtCore import QLockFile, QObject
 
-from cnvviewer.core.model.job import Job
 from cnvviewer.core.saved.workspace import SUFFIX, Workspace, save_workspace
 from cnvviewer.gui.toolkit.tasks import Task
 
@@ -49,29 +48,45 @@ class Recovery(QObject):
         return None
 
     def adopt(self, path: Path) -> None:
-        """Recovered work is unsaved still, so its copy becomes this window's."""
+        """Recovered work is still unsaved, so its copy becomes this window's.
+
+        It takes this window's name: another window that was offered it too cannot then touch it.
+        """
         self.discard()
-        self.path, self._lock = path, _lock(path)
         self._lock.tryLock(0)
+        with suppress(OSError):
+            path.replace(self.path)
 
     def write(self) -> None:
         self._again = self._task is not None
         if self._task is None:
             snapshot = self._snapshot()
-            self._task = Task(lambda job: self._save(snapshot, job))
+            self._task = Task(lambda job: self._save(snapshot))
             self._task.failed.connect(self._fail)
             self._task.ended.connect(self._end)
 
+    def write_now(self) -> None:
+        self._finish_writing()
+        self.write()
+        self._finish_writing()
+
+    def leave(self) -> None:
+        """Let the next window recover the copy."""
+        self._finish_writing()
+        self._lock.unlock()
+
     def discard(self) -> None:
-        self._again = False
-        if self._task is not None:
-            self._task.cancel()
-            self._task.wait()
+        self._finish_writing()
         with suppress(OSError):
             self.path.unlink(missing_ok=True)
         self._lock.unlock()
 
-    def _save(self, snapshot: Workspace, job: Job) -> None:
+    def _finish_writing(self) -> None:
+        self._again = False
+        if self._task is not None:
+            self._task.wait()
+
+    def _save(self, snapshot: Workspace) -> None:
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         if not self._lock.isLocked():
             self._lock.tryLock(0)

@@ -23,6 +23,7 @@ class WindowState(QObject):
     said = Signal(str)  # a passing remark
     warned = Signal(str)  # a message that stays until it is dismissed
     withdrawn = Signal(str)  # such a message, which no longer holds
+    task_started = Signal(object, str)  # a Task and its title, for the status bar
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -35,7 +36,8 @@ class WindowState(QObject):
         self.held = False
         self.settled = self.idle = True
         self._preview: Result | None = None
-        self._dragged = self._closed = False
+        self.dragging = False  # the last change was made by a slider that is still held
+        self._closed = False
         self._number = self._oldest_shown = 0
         self._waiting: list[Callable[[], None]] = []
         self._worker = Worker(self)
@@ -70,6 +72,11 @@ class WindowState(QObject):
         return self.result
 
     @property
+    def settled_result(self) -> Result | None:
+        """The result, if it is the final one for the present settings."""
+        return self.result if self.settled else None
+
+    @property
     def waiting(self) -> bool:
         return bool(self._waiting)
 
@@ -92,7 +99,7 @@ class WindowState(QObject):
     def commit(self, label: str, document: Document, drag: bool = False) -> None:
         """Make a change that can be undone. All the changes of one drag are one step."""
         last = self.history.to_undo
-        amend = drag and self._dragged and last is not None and last.label == label
+        amend = drag and self.dragging and last is not None and last.label == label
         self.history.push(Step(document.aligned(self.profile), label, self.profile), amend)
         self._update(self.profile, drag=drag)
 
@@ -136,7 +143,7 @@ class WindowState(QObject):
         self.held = True
 
     def release(self) -> None:
-        held, dragged, self.held, self._dragged = self.held, self._dragged, False, False
+        held, dragged, self.held, self.dragging = self.held, self.dragging, False, False
         if dragged:
             self._request()
         if held:  # some widgets rest while a slider is held
@@ -173,13 +180,13 @@ class WindowState(QObject):
         self.sample = document.find(profile) or next(iter(document.samples), None)
         chosen = {sample.profile for sample in self.stacked} if stacked is None else set(stacked)
         self.stacked = tuple(sample for sample in document.samples if sample.profile in chosen)
-        self._dragged = drag
+        self.dragging = drag
         if self.profile is not before:
             self.details, self._preview = {}, None
             if self._waiting:
                 self._waiting.clear()
                 self.warned.emit("The sample changed before its result was ready: try again.")
-        if not (self._dragged or self._closed):
+        if not (self.dragging or self._closed):
             still_open = {sample.profile for sample in document.samples}
             for closed in self.results.keys() - still_open:
                 del self.results[closed]
@@ -195,7 +202,7 @@ class WindowState(QObject):
         if self._closed:
             return
         self._number += 1
-        if not self._dragged:
+        if not self.dragging:
             self._oldest_shown = self._number
         self.settled = self.idle = self.sample is None
         if self.sample is None:
@@ -207,7 +214,7 @@ class WindowState(QObject):
             self.document.context,
             tuple(self._to_request(sample) for sample in self.stacked if sample is not self.sample),
             self.document.groups,
-            held=self._dragged,
+            held=self.dragging,
             chromosome=self.navigator.chromosome,
             confidence=self.wants_confidence,
         )
@@ -215,7 +222,7 @@ class WindowState(QObject):
 
     def _to_request(self, sample: Sample) -> Sample:
         """During a drag, the automatic values of the sample and its partners stay as they are."""
-        if self._dragged and self.result and sample.profile in (self.group or [self.profile]):
+        if self.dragging and self.result and sample.profile in (self.group or [self.profile]):
             return sample.with_settings(
                 replace(sample.case.settings, **self._choices(sample, self.result))
             )

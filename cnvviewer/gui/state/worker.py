@@ -22,7 +22,7 @@ from cnvviewer.gui.state.document import Sample
 if TYPE_CHECKING:
     from cnvviewer.core.pipeline import Analysis
 
-_REST = 0.12  # seconds
+_PAUSE = 0.12  # seconds
 _PREPARED_SAMPLES = 3  # a prepared sample takes several times the memory of its probes
 
 
@@ -54,8 +54,8 @@ class Reply:
     value: Any = None
 
 
-class _Memo(LatestCache):
-    """The last answer of each kind for one sample, by the question that it answers."""
+class _SampleCache(LatestCache):
+    """One sample's latest result and confidence, each under the inputs that it was made from."""
 
     analysis: "Analysis | None" = None
 
@@ -68,12 +68,15 @@ class Worker(QObject):
         self._thread = ThreadPoolExecutor(1, "cnvviewer worker")
         self._job, self._drag = Job(), Job()
         self._submitted = Event()
-        self._memos: dict[Profile, _Memo] = {}
+        self._caches: dict[Profile, _SampleCache] = {}
         self._groups: Groups = {}
         self._joint: dict[Profile, Analysis] = {}  # of the group that was last asked for
 
     def submit(self, request: Request) -> None:
-        """A drag does not cancel the solve that it began, or a fast hand would see no result."""
+        """Cancels older requests, but not a running solve of the same drag.
+
+        Otherwise a slider that moves faster than the solver would show no result at all.
+        """
         self._job.cancel()
         if not request.held:
             self._drag.cancel()
@@ -84,7 +87,7 @@ class Worker(QObject):
 
     def keep_only(self, profiles: set[Profile]) -> None:
         def forget() -> None:
-            self._memos = {key: memo for key, memo in self._memos.items() if key in profiles}
+            self._caches = {key: cache for key, cache in self._caches.items() if key in profiles}
             self._regroup({key: group for key, group in self._groups.items() if key in profiles})
 
         self._thread.submit(forget)
@@ -116,7 +119,7 @@ class Worker(QObject):
         """What is known of a sample no longer holds once its partners change."""
         for profile in self._groups.keys() | groups.keys():
             if self._groups.get(profile) != groups.get(profile):
-                self._memos.pop(profile, None)
+                self._caches.pop(profile, None)
                 self._joint = {}
         self._groups = groups
 
@@ -128,8 +131,8 @@ class Worker(QObject):
         if request.chromosome is not None:
             preview = draft(job=drag, chromosome=request.chromosome)
             yield "preview", _ready(preview)
-            # The rest of the genome waits until the hand rests, or it would delay the next preview.
-            self._submitted.wait(_REST)
+            # Solve the whole genome only once the slider pauses: it would delay the next preview.
+            self._submitted.wait(_PAUSE)
             job.check()
             drag = job
         yield "live", _ready(draft(job=drag))
@@ -141,10 +144,10 @@ class Worker(QObject):
     def _settle(self, request: Request, job: Job) -> Iterator[tuple[str, Any]]:
         sample, context = request.sample, request.context
         result = self._result(sample, context, job)
-        analysis, memo = self._analysis(sample.profile), self._memos[sample.profile]
-        question = _question(sample, context)
-        if request.confidence and memo.holds("confidence", question):
-            result = self._with_confidence(result, question, job)
+        analysis, cache = self._analysis(sample.profile), self._caches[sample.profile]
+        inputs = _inputs(sample, context)
+        if request.confidence and cache.holds("confidence", inputs):
+            result = self._with_confidence(result, inputs, job)
         yield "settled", result
         for other in request.stacked:
             yield "result", self._result(other, context, job)
@@ -152,20 +155,20 @@ class Worker(QObject):
         yield "baselines", analysis.baselines(result, job)
         yield "score_map", analysis.score_map(result, job)
         if request.confidence and result.confidence is None:
-            yield "result", self._with_confidence(result, question, job)
+            yield "result", self._with_confidence(result, inputs, job)
 
-    def _with_confidence(self, result: Result, question: object, job: Job) -> Result:
-        analysis, memo = self._analysis(result.profile), self._memos[result.profile]
-        confidence = result.confidence or memo.recall(
-            "confidence", question, lambda: analysis.confidence(result, job)
+    def _with_confidence(self, result: Result, inputs: object, job: Job) -> Result:
+        analysis, cache = self._analysis(result.profile), self._caches[result.profile]
+        confidence = result.confidence or cache.recall(
+            "confidence", inputs, lambda: analysis.confidence(result, job)
         )
         return _ready(replace(result, confidence=confidence))
 
     def _result(self, sample: Sample, context: Context, job: Job) -> Result:
         profile, case = sample.profile, sample.case
-        result = self._memos.setdefault(profile, _Memo()).recall(
+        result = self._caches.setdefault(profile, _SampleCache()).recall(
             "result",
-            _question(sample, context),
+            _inputs(sample, context),
             lambda: self._analysis(profile).run(case.settings, case.edits, job, context),
         )
         shown = replace(result, notes=case.notes)
@@ -177,18 +180,18 @@ class Worker(QObject):
     def _analysis(self, profile: Profile) -> "Analysis":
         from cnvviewer.core.pipeline import Analysis
 
-        memo = self._memos[profile] = self._memos.pop(profile, _Memo())
-        for older in list(self._memos.values())[:-_PREPARED_SAMPLES]:
+        cache = self._caches[profile] = self._caches.pop(profile, _SampleCache())
+        for older in list(self._caches.values())[:-_PREPARED_SAMPLES]:
             older.analysis = None
         if group := self._groups.get(profile):
             if profile not in self._joint:
                 self._joint = dict(zip(group, Analysis.jointly(group), strict=True))
             return self._joint[profile]
-        memo.analysis = memo.analysis or Analysis(profile)
-        return memo.analysis
+        cache.analysis = cache.analysis or Analysis(profile)
+        return cache.analysis
 
 
-def _question(sample: Sample, context: Context) -> object:
+def _inputs(sample: Sample, context: Context) -> object:
     """All that a segmentation depends on."""
     return sample.case.settings, sample.case.edits, context
 

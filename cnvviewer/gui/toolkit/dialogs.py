@@ -1,14 +1,27 @@
 """The small modal dialogs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QInputDialog,
+    QMessageBox,
+    QProgressDialog,
+    QWidget,
+)
 
+from cnvviewer.core.model.job import Job
 from cnvviewer.gui.toolkit import preferences
+from cnvviewer.gui.toolkit.tasks import Task
 
-# A name with such an end asks for that format. Any other end, as in `case.2`, is part of the name.
+Value = TypeVar("Value")
+_SECONDS_WITHOUT_DIALOG = 0.2
+
+# Suffixes that name a file format. Any other, such as the `.2` of `case.2`, is part of the name.
 _OTHER_FORMATS = {
     *(".csv", ".tsv", ".txt", ".xls", ".xlsx", ".doc", ".docx", ".htm", ".html", ".pdf", ".gz"),
     *(".png", ".svg", ".jpg", ".jpeg", ".tif", ".tiff", ".eps", ".bed", ".seg", ".vcf"),
@@ -20,6 +33,28 @@ def run(dialog: QDialog) -> bool:
     accepted = dialog.exec() == QDialog.DialogCode.Accepted
     dialog.deleteLater()
     return accepted
+
+
+def is_open(parent: QWidget) -> bool:
+    """Whether one of these dialogs is waiting for an answer."""
+    return any(dialog.isVisible() for dialog in parent.findChildren(QDialog))
+
+
+def wait_for(parent: QWidget, text: str, work: Callable[[Job], Value]) -> Value | None:
+    """Do `work` on another thread, behind a progress dialog if it is slow. None if cancelled."""
+    values: list[Value] = []
+    task = Task(work)
+    task.finished.connect(values.append)
+    task.failed.connect(lambda error: tell(parent, "Failed", str(error)))
+    if not task.wait(_SECONDS_WITHOUT_DIALOG):
+        dialog = QProgressDialog(text, "Cancel", 0, 0, parent)
+        dialog.setWindowTitle("Please Wait")
+        dialog.canceled.connect(dialog.reject)
+        task.ended.connect(dialog.accept)
+        if not run(dialog):
+            task.cancel()
+            return None
+    return values[0] if values else None
 
 
 def ask(parent: QWidget, title: str, text: str, answers: Sequence[str]) -> str:
@@ -60,7 +95,7 @@ def files_to_open(
     parent: QWidget, title: str, pattern: str = "", several: bool = False
 ) -> list[Path]:
     dialog = QFileDialog(parent, title, str(preferences.folder()))
-    dialog.setNameFilters([pattern] * bool(pattern) + ["All files (*)"])
+    dialog.setNameFilters([pattern, "All files (*)"] if pattern else ["All files (*)"])
     dialog.setFileMode(
         QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile
     )

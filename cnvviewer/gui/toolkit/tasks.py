@@ -43,10 +43,13 @@ class Task(QObject):
     def cancel(self) -> None:
         self.job.cancel()
 
-    def wait(self) -> None:
-        """Block until the work returns, and emit its signals now."""
-        self._thread.join()
+    def wait(self, seconds: float | None = None) -> bool:
+        """Block until the work returns, and emit its signals now. False if the time ran out."""
+        self._thread.join(seconds)
+        if self._thread.is_alive():
+            return False
         QCoreApplication.sendPostedEvents(self, QEvent.Type.MetaCall)
+        return True
 
     def _run(self, work: Callable[[Job], Any]) -> None:
         QEventLoop()  # gives the thread the event dispatcher that Qt's text layout asks for

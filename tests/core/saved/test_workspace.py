@@ -3,6 +3,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import cnvviewer
@@ -17,9 +18,8 @@ from cnvviewer.core.results.annotating import annotate
 from cnvviewer.core.results.tracks import Context, read_tracks
 from cnvviewer.core.saved import presets
 from cnvviewer.core.saved.case import Case
+from cnvviewer.core.saved.datafiles import ChangedFile, MissingFile
 from cnvviewer.core.saved.workspace import (
-    ChangedFile,
-    MissingFile,
     Workspace,
     open_workspace,
     save_workspace,
@@ -108,12 +108,17 @@ def test_the_demo_is_saved_without_a_file(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2', "later release"),
+        ('"version": 2', '"version": 3', "later release"),
         ("cnvviewer workspace", "other", "not a cnvviewer workspace"),
-        ('"merge": true', '"merge": "no"', "cases 1, settings, merge cannot be"),
+        (
+            '"merge": true',
+            '"merge": "no"',
+            r"case.cnvw: Expected `bool`.*cases\[0\].settings.merge",
+        ),
         ('"p_b": 1e-09', '"p_b": 7', "p_b must be"),
-        ('"merge"', '"__class__"', "does not know"),
-        ('"call": "gain",', "", "notes 1 is incomplete"),
+        ('"merge"', '"__class__"', r"does not know .*cases\[0\].settings.__class__"),
+        ('"call": "gain",', "", r"missing required field `call`.*notes\[0\]"),
+        ('"relative"', '"other"', r"`relative`.*sample.path"),
         ('"content": {', '"content": [', "damaged"),
     ],
 )
@@ -132,6 +137,16 @@ def test_version_1_still_opens(tmp_path):
     table = result.table(["start", "call", "class", "note", "edited"], result.call_rows)
     assert table.rows() == [(1_900_001, "gain", "pathogenic", "seen before", True)]
     assert presets.load_preset(folder / "paper.cnvp").prior == "printed"
+
+
+def test_any_text_and_number_comes_back(saved):
+    path, workspace, _ = saved
+    (case,) = workspace.cases
+    note = replace(case.notes[0], classification="null", text="true \udce9 \U0001f9ec")
+    settings = Settings(min_amplitude=float("inf"), min_probes=3.0, mu=np.float32(0.5), build="38")
+    case = replace(case, notes=(note,), settings=settings)
+    save_workspace(replace(workspace, cases=(case,)), path)
+    assert open_workspace(path).workspace.cases == (case,)
 
 
 def test_a_missing_setting_takes_its_default(tmp_path):
@@ -170,7 +185,9 @@ def test_whole_kilobases_are_recognised_and_work_saved_as_bases_still_opens(tmp_
 
     (in_bases,) = cnvviewer.read(path, unit="bp")
     case = Case.of(in_bases)
-    as_first_saved = replace(case, sample=replace(case.sample, options={}))
+    as_first_saved = replace(
+        case, sample=replace(case.sample, options={}, file_checksums={}, reading={})
+    )
     save_workspace(Workspace((as_first_saved,)), tmp_path / "old.cnvw")
     opened = open_workspace(tmp_path / "old.cnvw")
     assert opened.profiles[0].checksum == in_bases.checksum and not opened.notices
