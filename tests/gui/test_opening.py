@@ -102,6 +102,7 @@ def test_a_ticked_sample_is_stacked_at_the_same_locus(user):
 
 def test_closing_a_sample_can_be_undone_with_its_work(tumour):
     tumour.type(tumour.control("mu").field, "0.25")
+    tumour.answers.append("Don't Save")
     tumour.menu("File > Close Sample")
     assert tumour.window.welcome.isVisible()
     tumour.menu("Edit > Undo")

@@ -1,6 +1,7 @@
 """Which column of a table holds what."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
@@ -102,9 +103,9 @@ def make_plan(table: Table, options: ReadOptions) -> Plan:
 
 def columns_option(names: list[str], roles: list[str]) -> dict[str, Any]:
     """The `columns` option that gives each column its role."""
+    uses = Counter(names)
     labels = [
-        name if name and names.count(name) == 1 else f"column {n + 1}"
-        for n, name in enumerate(names)
+        name if name and uses[name] == 1 else f"column {n + 1}" for n, name in enumerate(names)
     ]
     option: dict[str, Any] = dict.fromkeys(ROLES, "") | dict(zip(roles, labels, strict=True))
     option["value"] = [label for label, role in zip(labels, roles, strict=True) if role == "value"]
