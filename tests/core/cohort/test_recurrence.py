@@ -10,7 +10,7 @@ from cnvviewer.core.cohort.comparison import FisherScores, compare_groups
 from cnvviewer.core.cohort.frequency import frequencies
 from cnvviewer.core.cohort.loading import load_cohort
 from cnvviewer.core.cohort.peaks import PermutationTest
-from cnvviewer.core.cohort.recurrence import _deepest, recurrent_regions
+from cnvviewer.core.cohort.recurrence import _max_overlap, recurrent_regions
 from cnvviewer.core.model.errors import SettingError
 from tests.core.cohort.made_up import LENGTHS, MB, random_cohort, sample_with, two_kinds
 
@@ -38,7 +38,7 @@ def test_depth_on_the_ring_equals_painting_it(seed):
     start, length = 2 * rng.integers(50, size=9), 2 * rng.integers(1, 51, size=9)
     depth = ((np.arange(100)[:, None] - start) % 100 < length).sum(axis=1)
     borders = np.array([0, 31, 77])
-    found = _deepest(4 * start, 4 * ((start + length) % 100), 4 * borders)
+    found = _max_overlap(4 * start, 4 * ((start + length) % 100), 4 * borders)
     assert found.tolist() == np.maximum.reduceat(depth, borders).tolist()
 
 
