@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 _TIMINGS = ("scaling", "solver", "window", "reading", "review", "cohort")
-_ACCURACY = ("sources", "accuracy", "calibration", "paper")
+_ACCURACY = ("sources", "accuracy", "constants", "calibration", "paper")
 
 failed = []
 for name in (*_TIMINGS, *_ACCURACY):

@@ -1,4 +1,4 @@
-"""The automatic result on the four suites with truth, through the command line with no flags."""
+"""The automatic result on the real suites with truth."""
 
 import json
 import shutil
@@ -10,12 +10,13 @@ from pathlib import Path
 import polars as pl
 
 import cnvviewer
+from benchmarks import suites
 from benchmarks.harness import SHARED, show
 from cnvviewer.cli.main import main
 from cnvviewer.core.model.chromosomes import is_autosome
 
 SUITES = SHARED / "data/accuracy"
-STRICTNESSES = (5.5, 6.5, 7.5, 8.5, 9.5)
+STRICTNESSES = (1, 2, 3, 4, 5)
 _DNACOPY = """suppressMessages(library(DNAcopy)); set.seed(1); given <- commandArgs(TRUE)
 probes <- read.delim(given[1], colClasses = c(sample = "character", chrom = "character"))
 found <- lapply(split(probes, probes$sample), function(one) {
@@ -100,6 +101,8 @@ def run(folder: Path) -> None:
     called, others = coriell_calls(segmented("coriell", folder / "out.bed"))
     show("coriell: events called", called, "of 22", "≥ 21")
     show("coriell: other autosomal calls", others, "", "≤ 2")
+    for suite in suites.CALL_SUITES:
+        print(f"{suite}: {suites.summary(suite)}")
     normals = cnvviewer.read(SHARED / "data/examples/normal_bac_arrays.tsv.gz")
     show(
         "three normal BAC arrays: calls", sum(len(cnvviewer.segment(p).call_rows) for p in normals)

@@ -48,12 +48,15 @@ def small_events(seed: int) -> None:
 
 
 def detection_limit(seed: int) -> None:
-    for shape, scale in (("flat", 1.5), ("flat", 3), ("wavy", 1.5), ("heavy", 2)):
+    for shape, scale in (("flat", 1), ("flat", 2), ("wavy", 1), ("heavy", 1)):
         genomes = [profile(shape, 100_000, seed + trial) for trial in range(10)]
         genomes = [with_values(genome, scale * genome.log2ratio) for genome in genomes]
-        limit = Analysis(genomes[0]).quality().detection_probes
+        quality = Analysis(genomes[0]).quality()
+        limit = quality.detection_probes
         for length, target in ((limit, "about 90"), (limit // 2, "")):
-            called = np.mean([share_called(genome, length, -1) for genome in genomes])
+            called = np.mean(
+                [share_called(genome, length, -quality.one_copy_step) for genome in genomes]
+            )
             name = (
                 f"{shape}, σ {scale * SIGMA:.1f}, limit {limit}: losses of {length} probes called"
             )
@@ -65,7 +68,7 @@ def bootstrap(seed: int) -> None:
     for trial in range(60):
         made = simulate(30_000, seed + trial, p_b=0.002, p_r=0.8, sigma=(0.3, 0.5)[trial % 2])
         analysis = Analysis(made.profile)
-        result = analysis.run(Settings(strictness=2))  # Lenient, so that some calls are false.
+        result = analysis.run(Settings(strictness=0))  # Lenient, so that some calls are false.
         found, sure = result.segments, analysis.confidence(result)
         edges, position = made.edges, made.profile.start
         for row in result.call_rows:

@@ -53,8 +53,8 @@ def results_from(arguments: argparse.Namespace) -> Iterator["Result"]:
 
 def _results(arguments: argparse.Namespace) -> Iterator["Result"]:
     from cnvviewer.core.batch.recipe import Recipe, analyse
+    from cnvviewer.core.files.suffixes import is_workspace
     from cnvviewer.core.model.job import Job
-    from cnvviewer.core.saved.workspace import is_workspace
 
     reading = read_options(arguments)
     if arguments.joint and len(arguments.files) > 1 and any(map(is_workspace, arguments.files)):

@@ -13,7 +13,15 @@ from cnvviewer.core.model.words import counted, mu_flags, tally
 if TYPE_CHECKING:
     from cnvviewer.core.model.profile import Profile
 
-_FIGURES = ("dlrs", "mapd", "waviness", "outlier_share", "detection_probes", "detection_bases")
+_FIGURES = (
+    "dlrs",
+    "mapd",
+    "waviness",
+    "outlier_share",
+    "detection_probes",
+    "detection_bases",
+    "one_copy_step",
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -25,6 +25,7 @@ COMMANDS = {
     "inspect": "show what was read, what was skipped and the noise figures",
     "plot": "draw a figure as PNG, SVG or PDF",
     "report": "write a report as HTML or PDF",
+    "panel": "save a panel of normals, which takes shared noise out of samples",
     "simulate": "make a profile with known segments",
     "cohort": "find the recurrent changes of many samples",
     "classify": "choose markers that tell two classes of samples apart",

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cnvviewer.cli.reading import read_options
-from cnvviewer.cli.terminal import remark
+from cnvviewer.cli.terminal import remark, shown_progress
 from cnvviewer.core.genome.builds import BUILDS, canonical_build
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.settings import PRIORS, SEXES, Settings
@@ -57,7 +57,10 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
         ("--p-b", "probability of a break at a probe; higher starts segments more readily"),
         ("--mu", "log2 ratio of the regular level"),
         ("--sigma", "standard deviation of the noise"),
-        ("--strictness", f"of the break test (default {Settings.strictness:g})"),
+        (
+            "--strictness",
+            f"of the test for Auto's breaks and for calls (default {Settings.strictness:g})",
+        ),
     ):
         group.add_argument(flag, type=float, metavar="X", help=text)
     group.add_argument("--prior", choices=PRIORS, help=f"of breaks (default {Settings.prior})")
@@ -80,6 +83,15 @@ def _add_evidence(parser: argparse.ArgumentParser) -> None:
         ("--no-poisson", "use_counts", "segment read counts as log ratios with normal noise"),
     ):
         group.add_argument(flag, dest=name, action="store_const", const=False, help=text)
+    group.add_argument(
+        "--panel",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="normal samples of the same platform, or the batch itself, to take shared noise out: "
+        "a file, a folder or a saved panel; may repeat",
+    )
     cells = group.add_mutually_exclusive_group()
     text = "allow breaks only between cells of this"
     cells.add_argument("--cell-probes", type=int, metavar="N", help=f"{text} many probes")
@@ -137,7 +149,7 @@ def _add_filters(parser: argparse.ArgumentParser) -> None:
         "--min-amplitude",
         type=float,
         metavar="X",
-        help=f"least distance from the baseline, in log2 (default {Settings.min_amplitude:g})",
+        help="least distance from the baseline, in log2 (default: σ, from 0.05 to 0.09)",
     )
     group.add_argument("--min-probes", type=int, metavar="N", help="fewest probes")
     group.add_argument("--min-size", type=_bases, metavar="SIZE", help="least length, as in 50kb")
@@ -162,11 +174,17 @@ def settings_from(arguments: argparse.Namespace, base: Settings | None = None) -
 
 
 def context_from(arguments: argparse.Namespace, base: "Context | None" = None) -> "Context":
-    """The tracks, bands and genes that the flags name, added to those of `base`."""
+    """The tracks, bands, genes and panel that the flags name, added to those of `base`."""
     from cnvviewer.core.results.tracks import Context
 
     files = arguments.track, arguments.mask, arguments.bands, arguments.genes
     context = (base or Context()).with_files(*files)
+    if arguments.panel:
+        from cnvviewer.core.panel.storage import open_panel
+
+        with shown_progress() as job:
+            panel = open_panel(arguments.panel, read_options(arguments), job)
+        context = replace(context, panel=panel)
     has_own = context.bands_file or context.genes_file
     if arguments.build and canonical_build(arguments.build) not in BUILDS and not has_own:
         remark([f"no bands or genes ship for “{arguments.build}”, only for {', '.join(BUILDS)}"])

@@ -42,7 +42,7 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
     add("--probe-map", metavar="FILE", help="a table of probe, chromosome and position")
     add("--baf-file", metavar="FILE", help="B-allele frequencies of the same samples")
     add("--reference", metavar="FILE", help="the other channel or a control sample, to divide by")
-    add("--gc", metavar="FILE", help="a track of GC content, to correct read counts by")
+    add("--gc", metavar="FILE", help="a track of GC content, to correct counts or ratios by")
     add("--mappability", metavar="FILE", help="a track of mappability, to correct read counts by")
 
 

@@ -47,8 +47,8 @@ def add_batch_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGr
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from cnvviewer.core.batch.inputs import find_inputs
     from cnvviewer.core.batch.recipe import Recipe
+    from cnvviewer.core.readers.folders import find_inputs
 
     if arguments.saved_calls:
         return _export_saved_calls(arguments)
@@ -124,8 +124,9 @@ def _run_workspace(path: Path, recipe: "Recipe", arguments: argparse.Namespace) 
 
 
 def _export_saved_calls(arguments: argparse.Namespace) -> int:
+    from cnvviewer.core.files.suffixes import is_workspace
     from cnvviewer.core.saved.calls import export_saved
-    from cnvviewer.core.saved.workspace import is_workspace, read_workspace_file
+    from cnvviewer.core.saved.workspace import read_workspace_file
 
     path, *others = arguments.files
     if others or not is_workspace(path):

@@ -9,15 +9,19 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 from cnvviewer.core import writers
 from cnvviewer.core.genome.simulate import simulate
 from cnvviewer.core.model.arrays import Ints
+from cnvviewer.core.model.cache import LatestCache
 from cnvviewer.core.model.edits import Edits
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.settings import Settings
+from cnvviewer.core.panel.correction import corrected
+from cnvviewer.core.panel.panel import Panel
 from cnvviewer.core.results.notes import Note
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.results.tracks import Context
 from cnvviewer.core.segmentation import bootstrap
 from cnvviewer.core.segmentation.calls import describe
+from cnvviewer.core.segmentation.evidence.sites import check_combinable
 from cnvviewer.core.segmentation.fitter import Fitter
 from cnvviewer.core.segmentation.noise.baseline import Baselines
 from cnvviewer.core.segmentation.noise.quality import Quality
@@ -29,7 +33,7 @@ if TYPE_CHECKING:
 
 AnyResult = TypeVar("AnyResult", bound=Result)
 _NO_EDITS, _NO_CONTEXT = Edits(), Context()
-_FILES = ("track", "mask", "bands", "genes")
+_FILES = ("track", "mask", "bands", "genes", "panel")
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +60,19 @@ class AnalysisResult(Result):
         export([self], path, options)
 
 
+class _Group:
+    """Samples that share their breaks, or one alone, with their fitters under the latest panel."""
+
+    def __init__(self, profiles: Sequence[Profile]) -> None:
+        self._profiles, self._cache = profiles, LatestCache()
+
+    def fitters(self, panel: Panel | None) -> list[Fitter]:
+        def make() -> list[Fitter]:
+            return Fitter.jointly([corrected(p, panel) if panel else p for p in self._profiles])
+
+        return self._cache.recall("fitters", panel, make)
+
+
 class Analysis:
     """Keeps what does not depend on the sliders, so that a second run is quick.
 
@@ -69,20 +86,26 @@ class Analysis:
                 "cnvviewer.read(path) gives a list of them, one a sample"
             )
         self.profile = profile
-        self._fitter = Fitter(profile)
+        self._group, self._index = _Group([profile]), 0
 
     @classmethod
     def jointly(cls, profiles: Sequence[Profile]) -> list["Analysis"]:
         """One for each sample, which find the same breaks given the same settings and edits."""
         analyses = [cls(profile) for profile in profiles]
-        Fitter.join([analysis._fitter for analysis in analyses])
+        check_combinable(profiles)
+        group = _Group(profiles)
+        for index, analysis in enumerate(analyses):
+            analysis._group, analysis._index = group, index
         return analyses
 
     @classmethod
     def of(cls, result: Result) -> "Analysis":
         """A new one like that which gave the result: joint, if the result is."""
         group = result.group or (result.profile,)
-        return cls.jointly(group)[group.index(result.profile)]
+        return cls.jointly([profile.as_read for profile in group])[group.index(result.profile)]
+
+    def _fitter(self, context: Context) -> Fitter:
+        return self._group.fitters(context.panel)[self._index]
 
     def run(
         self,
@@ -108,14 +131,16 @@ class Analysis:
     ) -> AnalysisResult:
         """A result for a moving slider: with no support filter, and of one chromosome if given."""
         job, edits = job or Job(), context.masking(edits, self.profile.chromosomes)
-        fit = self._fitter.fit(settings.fit, settings.facts, edits, job)
-        cells, merged_breaks = self._fitter.segment(fit, job, chromosome)
-        segments = describe(fit, cells, merged_breaks, settings.min_amplitude)[0]
+        fitter = self._fitter(context)
+        fit = fitter.fit(settings.fit, settings.facts, edits, job)
+        cells, merged_breaks = fitter.segment(fit, job, chromosome)
+        floor = fit.evidence.floor if settings.min_amplitude is None else settings.min_amplitude
+        segments = describe(fit, cells, merged_breaks, floor)[0]
         mu, sigma = fit.evidence.mu_and_sigma(fit.settings)
         used = replace(settings, p_r=fit.settings.p_r, p_b=fit.settings.p_b, mu=mu, sigma=sigma)
-        group = self._fitter.group
+        used = replace(used, min_amplitude=floor)
         return AnalysisResult(
-            self.profile, settings, used, edits, segments, None, notes, context, group
+            fitter.profile, settings, used, edits, segments, None, notes, context, fitter.group
         )
 
     def with_confidence(self, result: AnyResult, job: Job | None = None) -> AnyResult:
@@ -129,17 +154,20 @@ class Analysis:
         job, used = job or Job(), result.settings
         # In a group, a sample's own estimate of μ is not the same as that value given for all.
         settings = result.requested.fit._replace(p_r=used.p_r, p_b=used.p_b)
-        fit = self._fitter.fit(settings, used.facts, result.edits, job)
-        found = self._fitter.segment(fit, job)
-        return bootstrap.confidence(fit, *found, used.min_amplitude, replicates, job)
+        fitter = self._fitter(result.context)
+        fit = fitter.fit(settings, used.facts, result.edits, job)
+        found = fitter.segment(fit, job)
+        return bootstrap.confidence(fit, *found, result.floor, replicates, job)
 
     def score_map(self, result: Result, job: Job | None = None) -> ScoreMap:
         """The scores from which Auto chooses p_r and p_b, at the result's other settings."""
-        return self._fitter.score_map(result.requested.fit, result.edits.masked, job or Job())
+        return self._fitter(result.context).score_map(
+            result.requested.fit, result.edits.masked, job or Job()
+        )
 
     def baselines(self, result: Result, job: Job | None = None) -> Baselines:
         settings, masked = result.requested.fit, result.edits.masked
-        return self._fitter.evidence(settings, masked, job or Job()).baselines
+        return self._fitter(result.context).evidence(settings, masked, job or Job()).baselines
 
     def other_baselines(self, result: Result, job: Job | None = None) -> list[float]:
         """The levels besides an automatic μ that could be the regular one, best first."""
@@ -147,15 +175,16 @@ class Analysis:
             return []
         return [round(peak, 3) + 0.0 for peak in self.baselines(result, job).peaks[1:]]
 
-    def quality(self, job: Job | None = None) -> Quality:
-        """Of the log ratios, whatever the settings."""
-        return self._fitter.quality(job or Job())
+    def quality(self, job: Job | None = None, context: Context = _NO_CONTEXT) -> Quality:
+        """Of the log ratios after the context's panel, whatever the settings."""
+        return self._fitter(context).quality(job or Job())
 
 
 def segment(profile: Profile, edits: Edits = _NO_EDITS, **flags: Any) -> AnalysisResult:
     """Segment a profile. Settings that are left out are chosen.
 
-    The keywords are the fields of Settings, and the files `track`, `mask`, `bands` and `genes`.
+    The keywords are the fields of Settings, and the files `track`, `mask`, `bands`, `genes` and
+    `panel`.
     """
     return segment_jointly([profile], edits, **flags)[0]
 

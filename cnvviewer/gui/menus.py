@@ -17,6 +17,7 @@ from cnvviewer.gui.commands.joining import Joining
 from cnvviewer.gui.commands.layout import LayoutCommands
 from cnvviewer.gui.commands.navigation import Navigation
 from cnvviewer.gui.commands.opening import Opening
+from cnvviewer.gui.commands.panel import PanelCommands
 from cnvviewer.gui.commands.reopening import Reopening
 from cnvviewer.gui.commands.saved_calls import SavedCallsCommands
 from cnvviewer.gui.commands.saving import Saving
@@ -39,6 +40,7 @@ class AllCommands(NamedTuple):
     appearance: Appearance
     layout: LayoutCommands
     joining: Joining
+    panel: PanelCommands
     cohort: CohortCommands
     help: Help
 
@@ -64,6 +66,13 @@ def fill_menu_bar(bar: QMenuBar, commands: AllCommands) -> None:
         commands.tuning,
         commands.context,
         commands.appearance,
+    )
+    panel = commands.panel
+    normals = _menu(
+        bar,
+        "Panel of &Normals",
+        (panel.choose, panel.use_open),
+        (panel.show_uncorrected, panel.save, panel.remove),
     )
     menus: dict[str, list[Group]] = {
         "&File": [
@@ -101,7 +110,7 @@ def fill_menu_bar(bar: QMenuBar, commands: AllCommands) -> None:
         "&Tune": [
             (tune.auto, tune.baselines, tune.confidence),
             commands.layout.pages,
-            (commands.joining.choose, commands.joining.part),
+            (normals, commands.joining.choose, commands.joining.part),
             (tune.presets, tune.save_preset, tune.delete_preset),
             (tune.import_preset, tune.export_preset, tune.to_all),
         ],

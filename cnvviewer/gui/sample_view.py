@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QSlider, QSplitter, QTabWidget, QWidget
 from cnvviewer.gui.panels.about import AboutSample
 from cnvviewer.gui.panels.filters import FilterPage
 from cnvviewer.gui.panels.model import ModelPage
+from cnvviewer.gui.panels.normals import NormalsActions
 from cnvviewer.gui.panels.purity import PurityPage
 from cnvviewer.gui.panels.quality import QualityPage
 from cnvviewer.gui.panels.samples import SampleList
@@ -27,6 +28,7 @@ class PanelActions(NamedTuple):
     auto: QAction
     join: QAction
     part: QAction
+    normals: NormalsActions
 
 
 def _splitter(orientation: Qt.Orientation, sizes: dict[QWidget, int], growing: int) -> QSplitter:
@@ -46,7 +48,9 @@ class SampleView:
         self.table = SegmentTable(state, actions.calls_only, actions.all_columns)
         self.tune = TunePage(state, actions.auto)
         self.filters, self.quality = FilterPage(state), QualityPage(state)
-        self.method = ModelPage(state, actions.join, actions.part, actions.reimport)
+        self.method = ModelPage(
+            state, actions.join, actions.part, actions.reimport, actions.normals
+        )
         self.purity = PurityPage(state)
         self.pages = QTabWidget(usesScrollButtons=False)
         for page, title in (

@@ -17,11 +17,13 @@ from cnvviewer.gui.commands.joining import Joining
 from cnvviewer.gui.commands.layout import LayoutCommands
 from cnvviewer.gui.commands.navigation import Navigation
 from cnvviewer.gui.commands.opening import Opening
+from cnvviewer.gui.commands.panel import PanelCommands
 from cnvviewer.gui.commands.reopening import Reopening
 from cnvviewer.gui.commands.saved_calls import SavedCallsCommands
 from cnvviewer.gui.commands.saving import Saving
 from cnvviewer.gui.commands.tuning import Tuning
 from cnvviewer.gui.panels.locus_box import LocusBox
+from cnvviewer.gui.panels.normals import NormalsActions
 from cnvviewer.gui.panels.notice import NoticeBar
 from cnvviewer.gui.panels.status import StatusBar
 from cnvviewer.gui.panels.welcome import Welcome
@@ -56,6 +58,8 @@ class MainWindow(QMainWindow):
         reopening = Reopening(state, self, self.saving)
         tuning, context = Tuning(state, self), ContextCommands(state, self)
         self.opening = Opening(state, self, self.saving, reopening, tuning, context)
+        panel = PanelCommands(state, self)
+        self.opening.panels_chosen.connect(panel.open_paths)
         self.cohort = CohortCommands(state, self, self.opening)
         self.exporting, self.joining = Exporting(state, self), Joining(state, self)
         self.navigation, appearance = Navigation(state, self, self.locus), Appearance(state, self)
@@ -66,6 +70,7 @@ class MainWindow(QMainWindow):
             tuning.auto,
             self.joining.choose,
             self.joining.part,
+            NormalsActions(panel.choose, panel.use_open, panel.show_uncorrected, panel.remove),
         )
         self.sample_view = SampleView(state, actions)
         self.commands = menus.AllCommands(
@@ -81,6 +86,7 @@ class MainWindow(QMainWindow):
             appearance,
             LayoutCommands(state, self, self.sample_view),
             self.joining,
+            panel,
             self.cohort,
             Help(state, self, self.notices.dismiss),
         )

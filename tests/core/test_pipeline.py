@@ -23,7 +23,7 @@ def test_a_workspace_as_preset_leaves_mu_and_sigma_to_each_sample(tmp_path):
 
 
 def test_the_support_filter_is_applied_before_the_result_is_returned(tmp_path):
-    faint = [("chr1", start, start + 1.2, 0.12) for start in range(10, 230, 10)]
+    faint = [("chr1", start, start + 1.2, 0.14) for start in range(10, 230, 10)]
     profile = cases.profile(events=[*cases.EVENTS, *faint])
     result = cnvviewer.segment(profile, min_support=0.95)
     result.write(out := tmp_path / "calls.bed")

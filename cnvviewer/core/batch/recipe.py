@@ -82,7 +82,7 @@ def _baseline_note(analysis: Analysis, result: Result, recipe: Recipe, job: Job)
 
 def _quality(analysis: Analysis, result: Result, job: Job) -> dict[str, Any]:
     probes = result.segments.probes
-    figures = asdict(analysis.quality(job)) | {
+    figures = asdict(analysis.quality(job, result.context)) | {
         "probes": len(result.profile),
         "segments": len(probes),
         "calls": len(result.call_rows),

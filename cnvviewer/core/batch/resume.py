@@ -31,6 +31,7 @@ class ResumeFolder:
                 [(str(path), self._digest(path)) for path in recipe.context.paths],
                 [(track.name, track.mask) for track in recipe.context.tracks],
                 bool(recipe.context.bands_file),
+                recipe.context.panel and recipe.context.panel.checksum,
             ],
         }
 

@@ -11,7 +11,7 @@ from cnvviewer.core.genome.builds import canonical_build
 from cnvviewer.core.model.arrays import Floats, Ints
 from cnvviewer.core.model.chromosomes import is_autosome, unify
 from cnvviewer.core.model.errors import InputError
-from cnvviewer.core.model.settings import Settings
+from cnvviewer.core.model.settings import PLAIN_CHANGE, Settings
 from cnvviewer.core.model.words import listing
 from cnvviewer.core.readers import Intervals
 
@@ -44,7 +44,8 @@ def from_intervals(intervals: Intervals, settings: Settings) -> SampleSegments:
     start[follows] = np.maximum(start[follows], end[follows - 1])
     baseline = _baseline(chromosome, end - start, value)
     value = value - baseline
-    called = (np.abs(value) >= settings.min_amplitude) & (end - start >= settings.min_size)
+    floor = PLAIN_CHANGE if settings.min_amplitude is None else settings.min_amplitude
+    called = (np.abs(value) >= floor) & (end - start >= settings.min_size)
     called &= (probes == 0) | (probes >= settings.min_probes)
     call = (np.sign(value) * called).astype(np.int64)
     return SampleSegments(

@@ -12,7 +12,6 @@ import platformdirs
 import polars as pl
 
 from cnvviewer.core.batch.batch import Batch
-from cnvviewer.core.batch.inputs import Inputs, find_inputs
 from cnvviewer.core.batch.quality import quality_table
 from cnvviewer.core.batch.recipe import Outcome, Recipe, outcome_of
 from cnvviewer.core.batch.segments import SampleSegments
@@ -25,6 +24,7 @@ from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.words import listing
 from cnvviewer.core.pipeline import Analysis
 from cnvviewer.core.readers import read_intervals
+from cnvviewer.core.readers.folders import Inputs, find_inputs
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.saved.workspace import workspace_results
 

@@ -31,6 +31,9 @@ class Origin:
     holds_segments: bool = False
     # The format, scale, unit, columns and so on, whether given or guessed. A workspace keeps them.
     reading: Mapping[str, Any] = field(default_factory=dict)
+    is_sequenced: bool = False  # The format says so, and so its ratios are not compressed.
+    # The runs of bins that were skipped for having no reads.
+    empty_bins: Places | None = None
 
     def refuse_segments(self) -> None:
         if self.holds_segments:
@@ -60,6 +63,8 @@ class Profile:
     counts: Floats | None = None
     build: str | None = None
     source: Origin = Origin()
+    # The sample as it was read, if a panel of normals has corrected it.
+    uncorrected: "Profile | None" = None
 
     @classmethod
     def from_arrays(
@@ -108,6 +113,26 @@ class Profile:
 
     def __len__(self) -> int:
         return len(self.log2ratio)
+
+    @property
+    def as_read(self) -> "Profile":
+        return self.uncorrected or self
+
+    def subset(self, kept: Ints, **changes: Any) -> "Profile":
+        """The probes with the given indices, which are in order."""
+        present, sizes = np.unique(self.chromosome_of(kept), return_counts=True)
+        columns = {
+            name: column[kept]
+            for name in ("start", "end", "log2ratio", "weight", "baf", "baf_normal", "counts")
+            if (column := getattr(self, name)) is not None
+        }
+        chromosomes = tuple(self.chromosomes[index] for index in present)
+        layout = {"chromosomes": chromosomes, "offsets": np.r_[0, np.cumsum(sizes)]}
+        return replace(self, **(layout | columns | changes))
+
+    def places(self, probes: Ints) -> Places:
+        chromosome = self.chromosome_of(probes).astype(np.int32)
+        return Places(self.chromosomes, chromosome, self.start[probes], self.end[probes])
 
     def probes_of(self, chromosome: int) -> slice:
         return slice(int(self.offsets[chromosome]), int(self.offsets[chromosome + 1]))

@@ -10,7 +10,9 @@ from cnvviewer.core.model.errors import SettingError
 AUTOMATIC = ("p_r", "p_b", "mu", "sigma")
 PRIORS = ("process", "printed")
 SEXES = ("female", "male")
-DEFAULT_STRICTNESS = 7.5
+DEFAULT_STRICTNESS = 3.0
+# In log2: a segment this far out is a plain change where nothing is known of its noise.
+PLAIN_CHANGE = 0.1
 
 
 class FitSettings(NamedTuple):
@@ -43,7 +45,7 @@ class SampleFacts(NamedTuple):
 class Filters(NamedTuple):
     """Which of the segments are shown and exported as calls."""
 
-    min_amplitude: float
+    min_amplitude: float | None
     min_probes: int
     min_size: int
     min_support: float
@@ -54,7 +56,7 @@ class Filters(NamedTuple):
 class Settings:
     """The three parts above in one flat record, as flags, presets and the API give them.
 
-    Of p_r, p_b, mu and sigma, each one that is None is chosen automatically.
+    Of p_r, p_b, mu, sigma and min_amplitude, each one that is None is chosen automatically.
     """
 
     p_r: float | None = None
@@ -65,7 +67,7 @@ class Settings:
     keep_outliers: bool = False
     merge: bool = True
     strictness: float = DEFAULT_STRICTNESS
-    min_amplitude: float = 0.1
+    min_amplitude: float | None = None
     # Where the sample has them: B-allele frequencies, and read counts under the Poisson model.
     use_baf: bool = True
     use_counts: bool = True
@@ -97,7 +99,7 @@ class Settings:
     def __post_init__(self) -> None:
         for name in (*_OPEN_RANGES, *_FROM_ZERO, "purity", "ploidy"):
             value = getattr(self, name)
-            if not isinstance(value, Real) and (value is not None or name in _FROM_ZERO):
+            if not isinstance(value, Real) and (value is not None or name in _REQUIRED):
                 raise SettingError(f"{name} must be a number, not {value!r}")
         for name, (low, high) in _OPEN_RANGES.items():
             value = getattr(self, name)
@@ -105,7 +107,7 @@ class Settings:
                 raise SettingError(f"{name} must be above {low:g} and below {high:g}, not {value}")
         for name, high in _FROM_ZERO.items():
             value = getattr(self, name)
-            if not 0 <= value <= high:
+            if value is not None and not 0 <= value <= high:
                 allowed = "0 or more" if high == math.inf else f"from 0 to {high:g}"
                 raise SettingError(f"{name} must be {allowed}, not {value}")
         for name, (low, high) in (("purity", (0.01, 1)), ("ploidy", (1, 12))):
@@ -130,6 +132,7 @@ _FROM_ZERO = {
     "min_size": math.inf,
     "min_support": 1,
 }
+_REQUIRED = _FROM_ZERO.keys() - {"min_amplitude"}
 
 PAPER = Settings(
     p_r=0.55,

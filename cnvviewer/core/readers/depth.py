@@ -48,6 +48,7 @@ def corrected(raw: Profile, given: Corrections, keep_empty: bool = True) -> Prof
     if given.mappability is None:
         control = None if given.control is None else given.control[bins.kept]
         gaps = unreadable(raw.counts[bins.kept], exposure[bins.kept], bins.chromosome, control)
+        bins.empty = bins.kept[gaps]
         bins.skip_kept("without reads", gaps)
     if not keep_empty:
         bins.skip("without reads", raw.counts == 0)
@@ -69,7 +70,7 @@ class _Selection:
 
     def __init__(self, profile: Profile) -> None:
         self._profile, self._skipped = profile, Counter(profile.source.skipped)
-        self.kept = np.arange(len(profile))
+        self.kept, self.empty = np.arange(len(profile)), np.empty(0, np.int64)
         self.chromosome = profile.chromosome_of(self.kept)
 
     def skip(self, reason: str, of_all: Flags) -> None:
@@ -96,20 +97,10 @@ class _Selection:
         return sums
 
     def profile(self, log2ratio: Floats) -> Profile:
-        raw, (present, sizes) = self._profile, np.unique(self.chromosome, return_counts=True)
-        columns = {
-            name: column[self.kept]
-            for name in ("start", "end", "weight", "baf", "baf_normal", "counts")
-            if (column := getattr(raw, name)) is not None
-        }
-        return replace(
-            raw,
-            chromosomes=tuple(raw.chromosomes[index] for index in present),
-            offsets=np.r_[0, np.cumsum(sizes)],
-            log2ratio=log2ratio + 0.0,
-            source=replace(raw.source, skipped=dict(sorted((+self._skipped).items()))),
-            **columns,
-        )
+        raw, skipped = self._profile, dict(sorted((+self._skipped).items()))
+        empty = raw.places(self.empty) if len(self.empty) else None
+        source = replace(raw.source, skipped=skipped, empty_bins=empty)
+        return raw.subset(self.kept, log2ratio=log2ratio + 0.0, source=source)
 
 
 def _winsorised(counts: Floats, expected: Floats) -> Floats:

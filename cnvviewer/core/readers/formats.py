@@ -29,6 +29,7 @@ class Format:
     skip: (column key, test of its numbers, reason) for rows to leave out.
     numbering: given the bare chromosome names, a key of NUMBERINGS, or None for the usual rule.
     wide: columns of unknown name may be samples.
+    is_sequenced: its ratios come from reads, and are not compressed as an array's are.
     """
 
     name: str
@@ -45,6 +46,7 @@ class Format:
     skip: tuple[tuple[str, Callable[[Floats], Flags], str], ...] = ()
     numbering: Callable[[Collection[str]], str | None] = lambda names: None
     wide: bool = False
+    is_sequenced: bool = False
     intervals: bool = False
     needs_reference: bool = False
     whole_numbers_are_counts: bool = False
@@ -140,11 +142,18 @@ FORMATS = (
         header=("chromosome", "start", "end", "gene", "log2"),
         first_base=0,
         skip=(("depth", lambda depth: depth == 0, "without reads"),),
+        is_sequenced=True,
     ),
-    Format("GATK copy ratios", header=("contig", "start", "end", "log2copyratio"), scale="log2"),
+    Format(
+        "GATK copy ratios",
+        header=("contig", "start", "end", "log2copyratio"),
+        scale="log2",
+        is_sequenced=True,
+    ),
     Format("GATK read counts", header=("contig", "start", "end", "count"), scale="counts"),
     Format(
         "Control-FREEC",
+        is_sequenced=True,
         header=("chromosome", "start", "ratio", "medianratio"),
         columns={"value": "ratio", "baf": None},
         scale="ratio",
@@ -171,7 +180,13 @@ FORMATS = (
         scale="copies",
         intervals=True,
     ),
-    Format("QDNAseq", header=("feature", "chromosome", "start", "end"), leading=True, wide=True),
+    Format(
+        "QDNAseq",
+        header=("feature", "chromosome", "start", "end"),
+        leading=True,
+        wide=True,
+        is_sequenced=True,
+    ),
     Format(
         "IGV", header=(_CHROMOSOME, _START, _END, "feature|probe"), leading=True, first_base=0,
         wide=True,
@@ -196,6 +211,7 @@ FORMATS = (
     ),
     Format(
         "QDNAseq BED",
+        is_sequenced=True,
         shape=rf"{_SPAN}\t\w+:\d+-\d+\t{_VALUE}\t\+",
         names=(*_BED[:4], "value"),
         first_base=0,

@@ -28,7 +28,7 @@ class ReadOptions:
 
     columns: for each of ROLES a column's name, "" for none; for `value`, a list of names too.
     reference: a file of the other channel or of a normal sample, to divide by.
-    gc, mappability: tracks to correct read counts by.
+    gc, mappability: tracks to correct read counts by; gc corrects log ratios too.
     """
 
     scale: str | None = None

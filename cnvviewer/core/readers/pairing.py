@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from cnvviewer.core.model.words import cell_listing
 from cnvviewer.core.readers.bins import read_fractions
 from cnvviewer.core.readers.columns import make_plan
 from cnvviewer.core.readers.depth import Corrections, corrected
+from cnvviewer.core.readers.gc_waves import without_gc_waves
 from cnvviewer.core.readers.opening import open_table
 from cnvviewer.core.readers.options import NeedsAnswer, ReadOptions
 from cnvviewer.core.readers.rows import Rows, read_rows
@@ -42,8 +44,7 @@ def reads_to_ratios(options: ReadOptions, job: Job) -> Callable[[Profile], Profi
 
     def finish(raw: Profile) -> Profile:
         assert raw.counts is not None
-        chromosome = raw.chromosome_of(np.arange(len(raw))).astype(np.int32)
-        places = Places(raw.chromosomes, chromosome, raw.start, raw.end)
+        places = raw.places(np.arange(len(raw)))
         columns = [
             _values_at(places, control.places, control.columns["value"]) if control else None,
             *(None if track is None else track.over(raw) for track in (gc, mappability)),
@@ -60,6 +61,12 @@ def reads_to_ratios(options: ReadOptions, job: Job) -> Callable[[Profile], Profi
         return replace(profile, log2ratio=0 - profile.log2ratio) if options.dye_swap else profile
 
     return finish
+
+
+def gc_correction(options: ReadOptions, job: Job) -> Callable[[Profile], Profile] | None:
+    """For log ratios. Reads the track once, for all the samples of a file."""
+    gc = read_fractions(options.gc, "gc", job)
+    return None if gc is None else partial(without_gc_waves, gc=gc, path=options.gc or "")
 
 
 def divide(

@@ -18,7 +18,13 @@ from cnvviewer.core.model.profile import Origin, Profile
 from cnvviewer.core.model.words import cell_listing, listing
 from cnvviewer.core.readers.columns import Plan, column_roles, columns_option, make_plan
 from cnvviewer.core.readers.options import FILE_OPTIONS, SCALES, NeedsAnswer, ReadOptions
-from cnvviewer.core.readers.pairing import add_bafs, divide, fractions, reads_to_ratios
+from cnvviewer.core.readers.pairing import (
+    add_bafs,
+    divide,
+    fractions,
+    gc_correction,
+    reads_to_ratios,
+)
 from cnvviewer.core.readers.rows import Rows, read_rows
 from cnvviewer.core.readers.scale import (
     LINEAR,
@@ -41,7 +47,9 @@ def read_profiles(
 ) -> list[Profile]:
     plan = make_plan(table, options)
     segments = (plan.format.intervals or plan.is_seg) and "value" not in (options.columns or {})
-    source = Origin(table.path, plan.format.name, holds_segments=segments)
+    source = Origin(
+        table.path, plan.format.name, holds_segments=segments, is_sequenced=plan.format.is_sequenced
+    )
     if probes_only:
         source.refuse_segments()
     notes = list(table.notes)
@@ -77,11 +85,13 @@ def read_profiles(
         files = (options.gc, options.mappability, options.reference)
         uses = ("Corrected for GC content by", "Corrected for mappability by", "Divided by")
         notes += [f"{use} {Path(f).name}." for use, f in zip(uses, files, strict=True) if f]
+    elif options.gc:
+        notes.append(f"Corrected for GC content by {Path(options.gc).name}.")
     stored = options.as_dict()
     paths = (table.path, *(Path(stored[name]) for name in FILE_OPTIONS if name in stored))
     reading = _reading(plan, scale)
     source = replace(source, notes=tuple(notes), paths=paths, options=stored, reading=reading)
-    finish = reads_to_ratios(options, job) if counted else None
+    finish = reads_to_ratios(options, job) if counted else gc_correction(options, job)
     profiles = _assembled(samples, source, stated_build(table), finish, job)
     _check_one_sample(plan, profiles[0], options)
     return profiles
@@ -150,14 +160,14 @@ def _chosen(samples: list[Rows], path: Path, options: ReadOptions) -> list[Rows]
 def _are_reads(plan: Plan, samples: list[Rows], scale: str, options: ReadOptions) -> bool:
     """The scale `counts` also covers intensities, which are only divided."""
     depths = scale == "counts" and not plan.format.needs_reference
-    if not (options.gc or options.mappability):
-        return depths and all(are_counts(rows.columns["value"]) for rows in samples)
-    if not depths:
+    if options.mappability and not depths:
         raise InputError(
-            f"{plan.table.path}: GC content and mappability correct read counts, but it holds "
+            f"{plan.table.path}: mappability corrects read counts, but it holds "
             f"{'intensities' if scale == 'counts' else SCALES[scale]}"
         )
-    return True
+    if options.gc or options.mappability:
+        return depths
+    return depths and all(are_counts(rows.columns["value"]) for rows in samples)
 
 
 def _convert(rows: Rows, scale: str, counted: bool) -> None:

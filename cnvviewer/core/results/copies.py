@@ -5,7 +5,6 @@ import numpy as np
 from cnvviewer.core.genome.sex import FEMALE, MALE, pseudo_autosomal
 from cnvviewer.core.model.arrays import Floats, Ints
 from cnvviewer.core.model.chromosomes import autosomal, bare_name
-from cnvviewer.core.model.settings import Settings
 from cnvviewer.core.results.ploidy import Mixture, whole_copies
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.segmentation.segments import GAIN, HOMOZYGOUS, IMBALANCE, LOH, LOSS
@@ -65,7 +64,7 @@ def allelic_states(result: Result, rows: Ints) -> list[str]:
     if segments.alleles is None:
         return [""] * len(rows)
     baf, state = result.baf[rows], segments.alleles[rows]
-    gained = _change(result, rows) >= Settings.min_amplitude
+    gained = _change(result, rows) >= result.floor
     lost = (state == LOH) & (~gained | (baf >= _GAIN_OF_ONE_ALLELE))
     return np.select(
         [lost, (state == HOMOZYGOUS) | (baf == 1), baf > 0.5, baf == 0.5],

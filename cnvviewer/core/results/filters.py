@@ -3,11 +3,12 @@
 import numpy as np
 
 from cnvviewer.core.model.arrays import Flags
-from cnvviewer.core.model.settings import Filters, Settings
+from cnvviewer.core.model.settings import Filters
 from cnvviewer.core.segmentation.segments import (
     REGULAR,
     Confidence,
     Segments,
+    WhyNot,
 )
 
 
@@ -16,11 +17,7 @@ def hidden_calls(
 ) -> dict[str, Flags]:
     """The deviated segments that each filter hides. One that fails several counts for the first."""
     called = segments.call != REGULAR
-    amplitude = np.abs(segments.mean - segments.expected)
-    # A segment counts as hidden by amplitude only if the default threshold would have called it.
-    between = (Settings.min_amplitude <= amplitude) & (amplitude < filters.min_amplitude)
-    hidden = {"amplitude": segments.deviated & between}
-    called = called & ~hidden["amplitude"]
+    hidden = {"amplitude": segments.why_not == WhyNot.FILTER}
     support = confidence.support if confidence else np.ones(len(segments))
     for name, fails in (
         ("sample has no Y", on_absent_y),

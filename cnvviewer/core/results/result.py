@@ -16,9 +16,21 @@ from cnvviewer.core.model.settings import Settings
 from cnvviewer.core.results.filters import hidden_calls
 from cnvviewer.core.results.notes import Note, notes_by_row
 from cnvviewer.core.results.tracks import Context, IntervalTrack
-from cnvviewer.core.segmentation.segments import REGULAR, Confidence, Segments
+from cnvviewer.core.segmentation.segments import REGULAR, Confidence, Segments, WhyNot
 
 _LONG_SEGMENT = 1_000_000
+_REASONS = {
+    WhyNot.EVIDENCE: "evidence",
+    WhyNot.BAND: "p_r",
+    WhyNot.FLOOR: "floor",
+    WhyNot.ALLELES: "alleles",
+}
+_WORDS = {
+    "evidence": "too little evidence",
+    "p_r": "inside the p_r band",
+    "floor": "under the call floor",
+    "alleles": "balanced alleles",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,16 +115,31 @@ class Result:
 
     def hidden_summary(self, rows: Ints | slice = slice(None)) -> str:
         """Such as `3 hidden (size: 2, support: 1)`; empty if none is hidden."""
-        counts = {name: int(hid[rows].sum()) for name, hid in self.hidden.items()}
-        reasons = ", ".join(f"{name}: {count:,}" for name, count in counts.items() if count)
-        return f"{sum(counts.values()):,} hidden ({reasons})" if reasons else ""
+        return _summary({name: hid[rows] for name, hid in self.hidden.items()}, "hidden")
+
+    @property
+    def floor(self) -> float:
+        """The least distance of a call from its expected level."""
+        return self.settings.min_amplitude or 0.0
 
     @cached_property
-    def unproven(self) -> Flags:
-        """The segments that lie far enough out for a call, but have too little evidence."""
-        segments = self.segments
-        large = abs(segments.mean - segments.expected) >= self.settings.min_amplitude
-        return large & segments.deviated & (segments.call == REGULAR)
+    def uncalled(self) -> dict[str, Flags]:
+        """The segments that stand out but are no calls even before the filters, by reason."""
+        why_not = np.where(self.on_absent_y, WhyNot.NOTHING, self.segments.why_not)
+        return {name: why_not == reason for reason, name in _REASONS.items()}
+
+    @cached_property
+    def stands_out_uncalled(self) -> Flags:
+        return np.any(list(self.uncalled.values()), axis=0)
+
+    def why_not_called(self, row: int) -> str:
+        """Such as `too little evidence`; empty for a call, or a segment that does not stand out."""
+        filtered = [f"hidden by filter: {name}" for name, hid in self.hidden.items() if hid[row]]
+        return next(iter(filtered + [_WORDS[n] for n, f in self.uncalled.items() if f[row]]), "")
+
+    def uncalled_summary(self, rows: Ints | slice = slice(None)) -> str:
+        """Such as `3 not called (too little evidence: 2, under the call floor: 1)`, or empty."""
+        return _summary({_WORDS[n]: f[rows] for n, f in self.uncalled.items()}, "not called")
 
     @cached_property
     def calls(self) -> Ints:
@@ -138,3 +165,9 @@ class Result:
 
     def rows_in(self, region: Region) -> Ints:
         return self.segments.rows_in(self.profile, region)
+
+
+def _summary(reasons: dict[str, Flags], what: str) -> str:
+    counts = {name: int(these.sum()) for name, these in reasons.items()}
+    listed = ", ".join(f"{name}: {count:,}" for name, count in counts.items() if count)
+    return f"{sum(counts.values()):,} {what} ({listed})" if listed else ""

@@ -89,7 +89,7 @@ def _baf(result: Result, rows: Ints) -> Floats:
 
 
 def _hidden_by(result: Result, rows: Ints) -> pl.Series:
-    reasons = result.hidden | {"evidence": result.unproven}
+    reasons = result.hidden | result.uncalled
     first = np.argmax([np.zeros(len(result.segments), bool), *reasons.values()], axis=0)
     return _looked_up(first[rows], dict(enumerate(reasons, 1)))
 

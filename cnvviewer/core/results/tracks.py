@@ -13,6 +13,7 @@ from cnvviewer.core.genome.features import Features
 from cnvviewer.core.genome.genome import Genome
 from cnvviewer.core.model.edits import Edits, Region
 from cnvviewer.core.model.job import Job
+from cnvviewer.core.panel.panel import Panel
 from cnvviewer.core.results.annotation import load_genome
 
 Files = str | Path | Iterable[str | Path]
@@ -67,11 +68,13 @@ class Context:
     tracks: tuple[IntervalTrack, ...] = ()
     bands_file: Path | None = None
     genes_file: Path | None = None
+    panel: Panel | None = None
 
     @property
     def paths(self) -> tuple[Path, ...]:
         paths = (self.bands_file, self.genes_file, *(track.path for track in self.tracks))
-        return tuple(dict.fromkeys(filter(None, paths)))
+        panel = self.panel.source.files if self.panel else ()
+        return tuple(dict.fromkeys(filter(None, (*paths, *panel))))
 
     def with_files(
         self,
@@ -79,16 +82,18 @@ class Context:
         mask: Files = (),
         bands: str | Path | None = None,
         genes: str | Path | None = None,
+        panel: Files = (),
     ) -> "Context":
-        """With more tracks and masks, and with other bands and genes if they are given."""
+        """With more tracks and masks, and with other bands, genes and panel if they are given."""
         tracks = list(self.tracks)
         for files, is_mask in ((track, False), (mask, True)):
-            for path in [files] if isinstance(files, str | Path) else files:
+            for path in _listed(files):
                 tracks += read_tracks(path, is_mask)
         return Context(
             tuple(tracks),
             Path(bands) if bands else self.bands_file,
             Path(genes) if genes else self.genes_file,
+            _opened(_listed(panel)) or self.panel,
         )
 
     def masking(self, edits: Edits, chromosomes: tuple[str, ...]) -> Edits:
@@ -119,6 +124,18 @@ class Context:
     def masked(self, chromosomes: tuple[str, ...]) -> tuple[Region, ...]:
         """The regions of the mask tracks, on chromosomes spelled as given."""
         return _regions(tuple(track.features for track in self.tracks if track.mask), chromosomes)
+
+
+def _listed(files: Files) -> list[str | Path]:
+    return [files] if isinstance(files, str | Path) else list(files)
+
+
+def _opened(paths: list[str | Path]) -> Panel | None:
+    if not paths:
+        return None
+    from cnvviewer.core.panel.storage import open_panel  # numba is slow to import
+
+    return open_panel(paths)
 
 
 def _name_key(name: str) -> str:

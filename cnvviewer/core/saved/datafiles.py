@@ -10,6 +10,7 @@ from cnvviewer.core.files.checksum import file_checksum
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.panel.panel import Panel, PanelSource
 from cnvviewer.core.results.tracks import IntervalTrack, read_tracks
 from cnvviewer.core.saved.case import SampleFile
 
@@ -40,6 +41,20 @@ class TrackFile:
     checksum: str
     mask: bool = False
     file_checksum: str = ""
+
+
+@dataclass(frozen=True)
+class PanelFiles:
+    """`checksum` is of the panel as it was made, and `file_checksums` of each file's bytes."""
+
+    files: tuple[Path, ...]
+    options: dict[str, Any]
+    checksum: str
+    file_checksums: tuple[str, ...]
+
+    @classmethod
+    def of(cls, panel: Panel) -> "PanelFiles":
+        return cls(panel.source.files, panel.source.options, panel.checksum, panel.file_checksums)
 
 
 class DataFiles:
@@ -117,6 +132,21 @@ class DataFiles:
             what, checksums = f"the regions of {saved.name}", {saved.path: saved.file_checksum}
             self.explain_change(what, checksums, shapes_calls=saved.mask)
         return replace(found[0], name=saved.name, mask=saved.mask)
+
+    def panel(self, saved: PanelFiles) -> Panel | None:
+        """Of the files that the user did not choose to do without."""
+        from cnvviewer.core.panel.storage import load_source  # numba is slow to import
+
+        pairs = zip(saved.files, saved.file_checksums, strict=False)
+        checksums = {file: checksum for file, checksum in pairs if self.has(file)}
+        if not checksums:
+            return None
+        panel = load_source(PanelSource(tuple(checksums), saved.options), self._job)
+        if len(checksums) < len(saved.files):
+            self.notices.append("The panel of normals now has fewer files.")
+        elif panel.checksum != saved.checksum:
+            self.explain_change("the panel of normals", checksums)
+        return panel
 
     def explain_change(
         self, what: str, checksums: Mapping[Path, str], details: str = "", shapes_calls: bool = True

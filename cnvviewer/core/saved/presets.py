@@ -10,11 +10,11 @@ from platformdirs import user_config_path
 
 from cnvviewer.core.files import stored
 from cnvviewer.core.files.atomic import make_folder
+from cnvviewer.core.files.suffixes import PRESET
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.settings import PAPER, SampleFacts, Settings
 from cnvviewer.core.saved.workspace import FORMAT as WORKSPACE_FORMAT
 
-SUFFIX = ".cnvp"
 _FORMAT = stored.DocumentFormat("preset", Settings)
 BUILT_IN = {"Automatic": Settings(), "Paper (Daruwala 2004)": PAPER}
 
@@ -46,7 +46,7 @@ def portable(settings: Settings) -> Settings:
 
 
 def preset_names() -> list[str]:
-    saved = (unquote(path.stem) for path in _folder().glob(f"*{SUFFIX}"))
+    saved = (unquote(path.stem) for path in _folder().glob(f"*{PRESET}"))
     return [*BUILT_IN, *sorted(saved, key=str.casefold)]
 
 
@@ -82,4 +82,4 @@ def _folder() -> Path:
 
 
 def _file(name: str) -> Path:
-    return _folder() / f"{quote(name, safe=' ')}{SUFFIX}"
+    return _folder() / f"{quote(name, safe=' ')}{PRESET}"

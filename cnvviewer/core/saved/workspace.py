@@ -14,10 +14,9 @@ from cnvviewer.core.model.settings import Settings
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.results.tracks import Context
 from cnvviewer.core.saved.case import Case, SampleFile
-from cnvviewer.core.saved.datafiles import DataFiles, TrackFile
+from cnvviewer.core.saved.datafiles import DataFiles, PanelFiles, TrackFile
 from cnvviewer.core.saved.groups import groups_of, joined
 
-SUFFIX = ".cnvw"
 _MOST_CALLS_NAMED = 50
 
 
@@ -52,12 +51,13 @@ class WorkspaceFile:
     bands_file: Path | None = None
     genes_file: Path | None = None
     view: dict[str, Any] = field(default_factory=dict)
+    panel: PanelFiles | None = None
 
     @property
     def paths(self) -> list[Path]:
         samples = [file for case in self.cases for file in case.sample.files.values()]
         others = [*(track.path for track in self.tracks), self.bands_file, self.genes_file]
-        return [*samples, *filter(None, others)]
+        return [*samples, *filter(None, others), *(self.panel.files if self.panel else ())]
 
 
 def _to_version_2(content: dict[str, Any]) -> None:
@@ -71,10 +71,6 @@ def _to_version_2(content: dict[str, Any]) -> None:
 FORMAT = stored.DocumentFormat("workspace", WorkspaceFile, (_to_version_2,))
 
 
-def is_workspace(path: str | Path) -> bool:
-    return Path(path).suffix.lower() == SUFFIX
-
-
 def save_workspace(workspace: Workspace, path: str | Path) -> None:
     context = workspace.context
     tracks = tuple(
@@ -82,9 +78,9 @@ def save_workspace(workspace: Workspace, path: str | Path) -> None:
         for track in context.tracks
         if track.path
     )
-    document = WorkspaceFile(
-        __version__, workspace.cases, tracks, context.bands_file, context.genes_file, workspace.view
-    )
+    panel = PanelFiles.of(context.panel) if context.panel else None
+    annotation = tracks, context.bands_file, context.genes_file
+    document = WorkspaceFile(__version__, workspace.cases, *annotation, workspace.view, panel)
     stored.save(FORMAT, document, path, document.paths)
 
 
@@ -113,7 +109,8 @@ def open_workspace(
         replace(case, sample=SampleFile.of(profile, files.checksum))
         for case, profile in zip(cases, profiles, strict=True)
     ]
-    context = Context(tuple(map(files.track, tracks)), bands, genes)
+    panel = files.panel(document.panel) if document.panel else None
+    context = Context(tuple(map(files.track, tracks)), bands, genes, panel)
     notices = list(dict.fromkeys(files.notices))
     if not document.release:
         notices.append(

@@ -10,7 +10,6 @@ from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.segmentation.calls import describe
 from cnvviewer.core.segmentation.fit import Fit
 from cnvviewer.core.segmentation.kernel import in_parallel
-from cnvviewer.core.segmentation.noise.waves import SCALES
 from cnvviewer.core.segmentation.segments import Confidence
 from cnvviewer.core.segmentation.solver.cells import Cells
 
@@ -21,13 +20,13 @@ _CELLS_WORTH_THREADS = 5000
 
 
 def confidence(
-    fit: Fit, found: Cells, removed: Ints, min_amplitude: float, replicates: int, job: Job
+    fit: Fit, found: Cells, removed: Ints, floor: float, replicates: int, job: Job
 ) -> Confidence:
     """Of the calls among what `fit.segment` gave."""
-    segments, shown = describe(fit, found, removed, min_amplitude)
+    segments, shown = describe(fit, found, removed, floor)
     columns, rows = np.full((5, len(segments)), np.nan), np.flatnonzero(segments.call)
     if len(rows):
-        trials = _Trials(fit, found, shown[rows], segments.call[rows], min_amplitude)
+        trials = _Trials(fit, found, shown[rows], segments.call[rows], floor)
 
         def run(first: int, stop: int) -> list[tuple[Ints, Ints, Ints]]:
             return [trials.run(seed, job) for seed in range(first, stop)]
@@ -61,16 +60,14 @@ class _Trials:
     The noise of a long cell is drawn at once, so a replicate costs by breaks, not by probes.
     """
 
-    def __init__(
-        self, fit: Fit, found: Cells, rows: Ints, calls: Ints, min_amplitude: float
-    ) -> None:
-        self._min_amplitude = min_amplitude
+    def __init__(self, fit: Fit, found: Cells, rows: Ints, calls: Ints, floor: float) -> None:
+        self._floor = floor
         self._fit, self._found, self._rows, self._calls = fit, found, rows, calls
         self.cells = fit.cells.pooled(_places(fit.cells, self._found))
         self._segment = np.searchsorted(found.edges, self.cells.edges[:-1], side="right") - 1
-        self._spread = np.sqrt(fit.test.white / np.maximum(self.cells.weight, 1e-12))
-        by_channel = zip(self._found.weight.T, fit.test.excess, strict=True)
-        self._waves = np.sqrt([np.interp(w, SCALES, excess) for w, excess in by_channel]).T
+        self._spread = np.sqrt(1 / np.maximum(self.cells.weight, 1e-12))
+        by_channel = zip(found.weight.T.clip(1), fit.evidence.survey.waves, strict=True)
+        self._waves = np.sqrt([(waves.variance(w) - 1 / w).clip(0) for w, waves in by_channel]).T
 
     def run(self, seed: int, job: Job) -> tuple[Ints, Ints, Ints]:
         """Whether each call recurs, and the sites at which it then starts and stops."""
@@ -80,7 +77,7 @@ class _Trials:
         noisy = replace(cells, mean=fit.model.cost.perturbed(cells.mean, noise))
         again = fit.model.solve(noisy, job)
         again = fit.merge(again) if fit.settings.merge else again
-        calls = fit.calls(again, self._min_amplitude)
+        calls = fit.judge(again, self._floor).call
         first, stop = self._found.edges[[self._rows, self._rows + 1]]
         recurs = np.zeros(len(first), np.int64)
         for kind in np.unique(self._calls):

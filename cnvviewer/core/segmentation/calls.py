@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from cnvviewer.core.model.arrays import Floats, Ints
+from cnvviewer.core.model.arrays import Flags, Floats, Ints
+from cnvviewer.core.model.settings import PLAIN_CHANGE
 from cnvviewer.core.segmentation.evidence.constraints import masked
-from cnvviewer.core.segmentation.fit import Fit
+from cnvviewer.core.segmentation.evidence.ratios import LOWEST_FLOOR
+from cnvviewer.core.segmentation.fit import Fit, Verdicts
 from cnvviewer.core.segmentation.measure import f_test, moments
-from cnvviewer.core.segmentation.segments import REGULAR, Segments, coordinates
+from cnvviewer.core.segmentation.segments import REGULAR, Segments, WhyNot, coordinates
 from cnvviewer.core.segmentation.solver.cells import Cells
 
 
-def describe(
-    fit: Fit, cells: Cells, merged_breaks: Ints, min_amplitude: float
-) -> tuple[Segments, Ints]:
+def describe(fit: Fit, cells: Cells, merged_breaks: Ints, floor: float) -> tuple[Segments, Ints]:
     """The sample's segments, and the cell of each: a cell without its probes is left out."""
     evidence, rules, profile = fit.evidence, fit.constraints, fit.evidence.profile
     limits = evidence.probe_at(cells.edges)
@@ -24,11 +24,10 @@ def describe(
     mean, t2, log10_p = _measure(fit, edges)
     expected = fit.mu + rules.shift_of(sites[0])
     alleles = fit.alleles(cells)
-    call = fit.calls(cells, min_amplitude)[shown]
-    # The fit saw damped values; a gain or loss must also have the size that the user sees.
-    small = (abs(call) == 1) & (call * (mean - expected) < min_amplitude)
-    call[small] = alleles.call[shown][small] if alleles else REGULAR
-    tests = np.array([t2, log10_p, fit.test.margins(cells)[shown]])
+    verdicts, deviated = fit.judge(cells, floor), fit.deviated(cells)
+    why_not = _why_not_called(verdicts, deviated, floor, evidence.floor)[shown]
+    why_not[rules.forced_regular(sites[0])] = WhyNot.NOTHING
+    tests = np.array([t2, log10_p, fit.significance.margins(cells)[shown]])
     tests[:, first == profile.offsets[chromosome]] = np.nan
     start, end = coordinates(profile, first, stop)
     segments = Segments(
@@ -39,8 +38,9 @@ def describe(
         end=end,
         mean=mean,
         expected=expected,
-        deviated=fit.deviated(cells)[shown],
-        call=call,
+        deviated=deviated[shown],
+        call=verdicts.call[shown],
+        why_not=why_not,
         edited=rules.edited(*sites),
         t2=tests[0],
         log10_p=tests[1],
@@ -50,6 +50,19 @@ def describe(
         alleles=alleles.state[shown] if alleles else None,
     )
     return segments, shown
+
+
+def _why_not_called(verdicts: Verdicts, deviated: Flags, floor: float, usual_floor: float) -> Ints:
+    size, evident = abs(verdicts.amplitude), verdicts.evident
+    reasons = {
+        WhyNot.NOTHING: verdicts.call != REGULAR,
+        WhyNot.ALLELES: verdicts.contradicted & (size >= max(floor, PLAIN_CHANGE)),
+        WhyNot.EVIDENCE: ~evident & (size >= max(floor, PLAIN_CHANGE)),
+        WhyNot.BAND: evident & ~deviated & (size >= usual_floor),
+        WhyNot.FILTER: evident & (size >= usual_floor),
+        WhyNot.FLOOR: evident & (size >= LOWEST_FLOOR),
+    }
+    return np.select(list(reasons.values()), list(reasons), WhyNot.NOTHING)
 
 
 def _measure(fit: Fit, edges: Ints) -> tuple[Floats, Floats, Floats]:

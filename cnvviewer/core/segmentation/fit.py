@@ -1,10 +1,11 @@
 """Solve, merge and call at one setting."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from cnvviewer.core.model.arrays import Flags, Ints
+from cnvviewer.core.model.arrays import Flags, Floats, Ints
 from cnvviewer.core.model.edits import Edits
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.settings import FitSettings
@@ -18,13 +19,13 @@ from cnvviewer.core.segmentation.solver.placement import place_breaks
 
 
 class Problem:
-    """A source's cells under a user's constraints."""
+    """The cells of the evidence, under a user's constraints."""
 
     def __init__(self, evidence: Evidence, edits: Edits, shifts: Shifts) -> None:
         survey, rules = evidence.survey, Constraints.locate(evidence.sites, edits, shifts)
         fine = rules.cells(survey.signal, evidence.remove_shift) if rules else survey.fine
         self.constraints, self.fine = rules, fine
-        self._offered = fine.screened() if survey.offered is None else fine.only(survey.offered)
+        self._offered = survey.restrict(fine) if rules else survey.solvable
         self._solved_before = False
 
     def cells_to_try(self, model: Model) -> Cells:
@@ -33,14 +34,26 @@ class Problem:
         return self._offered.shortlist if again and model.is_strict else self._offered
 
 
+class Verdicts(NamedTuple):
+    """Of each segment: its fitted log2 distance from the expected level, whether the evidence
+    for that distance suffices, whether the alleles speak against it, and its call.
+    """
+
+    amplitude: Floats
+    evident: Flags
+    contradicted: Flags
+    call: Ints
+
+
 class Fit:
     def __init__(self, evidence: Evidence, problem: Problem, settings: FitSettings) -> None:
         self.evidence, self.settings = evidence, settings
         self.constraints, self.cells = problem.constraints, problem.fine
         self.problem = problem
         self.model, self.own_model = evidence.model(settings), evidence.own_model(settings)
-        self.test = evidence.survey.test(settings.strictness)
-        self.own_test = evidence.own.test(settings.strictness)
+        self.significance = evidence.break_test(settings)
+        self.test = self.significance.at_p_b(self.model.p_b)
+        self._call_test = evidence.call_test(settings, own=True)
         self.mu = evidence.mu_and_sigma(settings)[0]
 
     def segment(self, job: Job, chromosome: int | None = None) -> tuple[Cells, Ints]:
@@ -61,26 +74,29 @@ class Fit:
         segments, merged = zip(*in_parallel(work, offsets), strict=True)
         return concatenate(segments), np.concatenate(merged)
 
-    def calls(self, segments: Cells, min_amplitude: float) -> Ints:
+    def judge(self, segments: Cells, floor: float) -> Verdicts:
         """A gain or loss is a deviated segment with both evidence and size."""
         own, first, stop = (
             self.evidence.own_cells(segments),
             segments.edges[:-1],
             segments.edges[1:],
         )
-        away = self.evidence.log2(own.mean[:, 0]) - self.mu
-        large = self.deviated(segments) & (abs(away) >= min_amplitude)
-        side = np.where(large, np.sign(away), REGULAR).astype(np.int64)
-        evident = self._evident(own, side) | self.evidence.supported_by_others(
-            self.settings, segments
-        )
+        amplitude = self.evidence.log2(own.mean[:, 0]) - self.mu
+        deviated = self.deviated(segments)
+        large = deviated & (abs(amplitude) >= floor)
+        side = np.where(large, np.sign(amplitude), REGULAR).astype(np.int64)
+        evident = self._evident(own, side)
+        evident |= self.evidence.supported_by_others(self.settings, segments)
+        evident &= ~(contradicted := self.evidence.contradicted(self.settings, segments, amplitude))
         # A segment that the user cut out needs no more evidence than that.
         evident |= self.constraints.pinned(first, stop) & (own.weight[:, 0] > 1e-6)
-        called = large & evident
-        calls = side * called
+        calls = side * evident
         if alleles := self.alleles(segments):
-            calls = np.where(called | self.constraints.forced_regular(first), calls, alleles.call)
-        return calls
+            # A gain that only the user's higher floor hides does not turn copy-neutral.
+            changed = evident & deviated & (abs(amplitude) >= min(floor, self.evidence.floor))
+            settled = changed | self.constraints.forced_regular(first)
+            calls = np.where(settled, calls, alleles.call)
+        return Verdicts(amplitude, evident, contradicted, calls)
 
     def alleles(self, segments: Cells) -> Alleles | None:
         return self.evidence.alleles(self.settings, segments)
@@ -99,13 +115,13 @@ class Fit:
         return segments.pooled(kept[:-1])
 
     def _evident(self, own: Cells, side: Ints) -> Flags:
-        evident = self.own_test.level_margins(own, self.own_model.mu) >= 0
+        evident = self._call_test.level_margins(own, self.own_model.mu) >= 0
         if self.settings.merge:
             return evident
         # Without merging, one event may lie in many pieces: they share their evidence.
         begins = np.diff(side, prepend=0) != 0
         begins[own.spans[:-1]] = True
-        runs = self.own_test.level_margins(own.pooled(np.flatnonzero(begins)), self.own_model.mu)
+        runs = self._call_test.level_margins(own.pooled(np.flatnonzero(begins)), self.own_model.mu)
         return evident | (runs >= 0)[np.cumsum(begins) - 1]
 
     def _refine(self, solved: Cells) -> tuple[Cells, Ints]:

@@ -10,11 +10,9 @@ from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.settings import FitSettings, SampleFacts, Settings
 from cnvviewer.core.segmentation.evidence.alleles import allele_evidence
-from cnvviewer.core.segmentation.evidence.constraints import Shifts
 from cnvviewer.core.segmentation.evidence.counts import count_evidence
 from cnvviewer.core.segmentation.evidence.joint import Joint, JointEvidence
 from cnvviewer.core.segmentation.evidence.ratios import Evidence
-from cnvviewer.core.segmentation.evidence.sites import check_combinable
 from cnvviewer.core.segmentation.fit import Fit, Problem
 from cnvviewer.core.segmentation.noise.quality import Quality, assess
 from cnvviewer.core.segmentation.noise.signal import log_ratio_signal
@@ -34,23 +32,28 @@ class Fitter:
         self.group: tuple[Profile, ...] = ()
         self._own = self._shared = LatestCache()
 
-    @staticmethod
-    def join(fitters: Sequence["Fitter"]) -> None:
-        """Make the fitters find shared breaks, and do the shared work once."""
-        group = tuple(fitter.profile for fitter in fitters)
-        check_combinable(group)
-        for fitter in fitters if len(group) > 1 else ():
-            fitter.group, fitter._shared = group, fitters[0]._shared
+    @classmethod
+    def jointly(cls, profiles: Sequence[Profile]) -> list["Fitter"]:
+        """Fitters that find shared breaks, and do the shared work once."""
+        fitters = [cls(profile) for profile in profiles]
+        for fitter in fitters if len(fitters) > 1 else ():
+            fitter.group, fitter._shared = tuple(profiles), fitters[0]._shared
+        return fitters
 
     def fit(self, settings: FitSettings, facts: SampleFacts, edits: Edits, job: Job) -> Fit:
         """The model under the user's edits, with p_r and p_b chosen if they are not given."""
         evidence = self.evidence(settings, edits.masked, job)
         if settings.p_r is None or settings.p_b is None:
-            key = evidence.survey, edits.masked, settings
-            settings = self._shared.recall(
-                "choice", key, partial(self._choose, evidence, settings, job)
-            )
-        return self._fit(evidence, settings, edits, evidence.shifts(settings, facts))
+            # Chosen over the whole plane, or one would move to undo the user's change of the other.
+            scorer = partial(self._scorer, settings, edits.masked, job)
+            key = evidence.survey, edits.masked, _plane(settings)
+            p_r, p_b = self._shared.recall("choice", key, lambda: scorer().choose())
+            settings = settings._replace(p_r=settings.p_r or p_r, p_b=settings.p_b or p_b)
+        shifts = evidence.shifts(settings, facts)
+        problem = self._shared.recall(
+            "problem", (evidence.survey, edits, shifts), lambda: Problem(evidence, edits, shifts)
+        )
+        return Fit(evidence, problem, settings)
 
     def segment(self, fit: Fit, job: Job, chromosome: int | None = None) -> tuple[Cells, Ints]:
         """Kept, because the result, its confidence and each sample of a group all ask for it."""
@@ -64,36 +67,24 @@ class Fitter:
         return self._shared.recall("segments", key, lambda: fit.segment(job, chromosome))
 
     def score_map(self, settings: FitSettings, masked: tuple[Region, ...], job: Job) -> ScoreMap:
-        evidence, plane = (
-            self.evidence(settings, masked, job),
-            settings._replace(p_r=None, p_b=None),
-        )
-        key = evidence.survey, masked, plane
-        return self._shared.recall("scores", key, lambda: Scorer(evidence, plane, job).score_map())
+        key = self.evidence(settings, masked, job).survey, masked, _plane(settings)
+        scorer = partial(self._scorer, settings, masked, job)
+        return self._shared.recall("scores", key, lambda: scorer().score_map())
 
     def quality(self, job: Job) -> Quality:
-        return self._own.recall(
-            "quality", None, lambda: assess(self.profile, self._survey(Settings().fit, job))
-        )
+        def measure() -> Quality:
+            survey = self._survey(Settings().fit, job)
+            return assess(self.profile, survey, Evidence(self.profile, survey).baselines.peaks[0])
+
+        return self._own.recall("quality", None, measure)
 
     def evidence(self, settings: FitSettings, masked: tuple[Region, ...], job: Job) -> Evidence:
         key = _preparation(settings), settings.use_baf, settings.use_counts
         whole = self._own.recall("evidence", key, lambda: self._gather(settings, job))
         return self._own.recall("masked evidence", (key, masked), lambda: whole.excluding(masked))
 
-    def _choose(self, evidence: Evidence, settings: FitSettings, job: Job) -> FitSettings:
-        def solve(chosen: FitSettings) -> Cells:
-            return self.segment(self._fit(evidence, chosen, Edits(), ()), job)[0]
-
-        return Scorer(evidence, settings, job).choose(solve)
-
-    def _fit(self, evidence: Evidence, settings: FitSettings, edits: Edits, shifts: Shifts) -> Fit:
-        problem = self._shared.recall(
-            "constrained problem" if edits or shifts else "free problem",
-            (evidence.survey, edits, shifts),
-            lambda: Problem(evidence, edits, shifts),
-        )
-        return Fit(evidence, problem, settings)
+    def _scorer(self, settings: FitSettings, masked: tuple[Region, ...], job: Job) -> Scorer:
+        return Scorer(self.evidence(settings, masked, job), _plane(settings), job)
 
     def _survey(self, settings: FitSettings, job: Job) -> Survey:
         return self._own.recall(
@@ -110,6 +101,10 @@ class Fitter:
         own = partial(self._survey, settings, job)
         offered = (offer(profile, own, settings, job) for offer in _EVIDENCE)
         return next(filter(None, offered), None) or Evidence(profile, own())
+
+
+def _plane(settings: FitSettings) -> FitSettings:
+    return settings._replace(p_r=None, p_b=None)
 
 
 def _preparation(settings: FitSettings) -> tuple[bool, int, int]:

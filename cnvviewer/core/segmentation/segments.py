@@ -1,6 +1,7 @@
 """The segments of one sample, as columns."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 
 import numpy as np
 
@@ -13,13 +14,24 @@ LOSS, REGULAR, GAIN = -1, 0, 1
 LOH, HOMOZYGOUS, IMBALANCE = 2, 3, 4
 
 
+class WhyNot(IntEnum):
+    """What keeps a segment that stands out from being a call."""
+
+    NOTHING = 0  # It is a call, or does not stand out.
+    EVIDENCE = 1
+    BAND = 2  # p_r makes it regular.
+    FLOOR = 3  # It is evident, but nearer to the baseline than the automatic floor.
+    FILTER = 4  # Only the user's higher floor hides it.
+    ALLELES = 5  # They are too even for such a change.
+
+
 @dataclass(frozen=True, eq=False)
 class Segments:
     """One entry a segment, in genome order. It holds the probes first:stop of its profile.
 
     mean is the measured mean. expected is the level it is judged against: μ, or on X and Y the
     level that the sexes imply. call is LOSS, REGULAR, GAIN or, at the expected level, the state of
-    the alleles.
+    the alleles. why_not is a WhyNot.
     t2, log10_p and margin describe the break at the segment's start, and are NaN where a
     chromosome starts: Eq. 5, its F-test, and how far the break passes (≥ 0) or fails the test
     that allows for waves and for the search.
@@ -37,6 +49,7 @@ class Segments:
     expected: Floats
     deviated: Flags
     call: Ints
+    why_not: Ints
     edited: Flags
     t2: Floats
     log10_p: Floats

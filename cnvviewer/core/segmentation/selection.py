@@ -2,44 +2,56 @@
 
 A break scores the margin by which it passes the test. The fit scores the margin by which the
 strongest thing that it hides fails: a break inside a segment, or a call taken for regular.
-Settings are scored with breaks at the survey's candidates only; the chosen one is solved exactly.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from cnvviewer.core.model.arrays import Flags, Floats
+from cnvviewer.core.model.arrays import Floats, Ints
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.settings import FitSettings
 from cnvviewer.core.segmentation.evidence.ratios import Evidence
 from cnvviewer.core.segmentation.kernel import in_parallel
+from cnvviewer.core.segmentation.measure import f_test, moments
 from cnvviewer.core.segmentation.solver.cells import Cells
-from cnvviewer.core.segmentation.solver.model import Model
 
-# The search takes every other value first, then the neighbours of the best.
 P_R = (0.5005, 0.501, 0.502, 0.505, 0.51, 0.52, 0.55, 0.6, 0.7)
-P_B = (1e-30, 1e-22, 1e-16, 1e-12, 1e-9, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2)
-_SAME_SCORE = 1.0
+P_B = (1e-30, 1e-22, 1e-16, 1e-12, 1e-9, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1)
+# The grid is finer, by these factors, around the p_b whose price is that of the test.
+_NEAR_TEST = (1 / 3, 1 / 1.7, 1, 1.7, 3)
+_SAME_SCORE = 1.0  # Scores this close are a tie.
+# One stubborn hidden break is no reason to let in a host of false ones.
+_WORST_FIT = 3.0
 _BEST_SCORE = 1000.0  # Where there is nothing to test.
 
 
 @dataclass(frozen=True, eq=False)
 class ScoreMap:
-    """score[i, j] belongs to p_r[i] and p_b[j]. At 0 and above, every test agrees with the fit."""
+    """Entry [i, j] belongs to p_r[i] and p_b[j]; `chosen` is Auto's p_r and p_b.
+
+    breaks is the weakest break's score, and fit the goodness of fit. Each passes at 0.
+    """
 
     p_r: Floats
     p_b: Floats
-    score: Floats
+    breaks: Floats
+    fit: Floats
+    chosen: tuple[float, float]
+
+    @property
+    def score(self) -> Floats:
+        return np.minimum(self.breaks, self.fit)
 
 
 class _Judgement(NamedTuple):
     """Of one solution. as_calls is the margin that each segment would have as a call."""
 
-    least: float
-    differences: int
+    breaks: float
+    hidden_breaks: float
     as_calls: Floats
 
 
@@ -47,93 +59,89 @@ class Scorer:
     """Scores points of the p_r × p_b plane; everything else is as in `settings`."""
 
     def __init__(self, evidence: Evidence, settings: FitSettings, job: Job) -> None:
-        self._model, self._floor = evidence.model(settings), evidence.floor()
-        self._cells, self._test = (
-            evidence.survey.candidates,
-            evidence.survey.test(settings.strictness),
-        )
         self._evidence, self._settings, self._job = evidence, settings, job
-        self._real = np.zeros(len(self._cells) + 1, np.bool_)
-        self._real[np.searchsorted(self._cells.edges, self._test.merge(self._cells).edges)] = True
-        self._known: dict[tuple[float, float], tuple[float, int]] = {}
-        self._merged: dict[bytes, Cells] = {}
+        self._model, self._test = evidence.model(settings), evidence.break_test(settings)
+        self._call_test, survey = evidence.call_test(settings), evidence.survey
+        # The candidates hold nearly all breaks of any p_b, but not the many of the printed prior.
+        self._cells = survey.solvable if self._model.printed else survey.candidates
+        self._significant = self._test.merge(survey.candidates).edges
+        self._test_p_b = self._test.p_b
+        near_test = (float(f"{self._test_p_b * factor:.2g}") for factor in _NEAR_TEST)
+        self._p_b = sorted({*P_B, *(p_b for p_b in near_test if P_B[0] < p_b < P_B[-1])})
+        self._known: dict[tuple[float, float], tuple[float, float]] = {}
         self._judged: dict[bytes, _Judgement] = {}
 
     def score_map(self) -> ScoreMap:
-        p_r, p_b = (0.5, *P_R, 0.8, 0.9), (*P_B, 0.1)
-        score = self._scores([(r, b) for r in p_r for b in p_b])[:, 0]
-        return ScoreMap(np.array(p_r), np.array(p_b), score.reshape(len(p_r), len(p_b)))
+        p_r = (0.5, *P_R, 0.8, 0.9)
+        scores = self._scores(list(product(p_r, self._p_b))).T.reshape(2, len(p_r), -1)
+        return ScoreMap(np.array(p_r), np.array(self._p_b), scores[0], scores[1], self.choose())
 
-    def choose(self, solve: Callable[[FitSettings], Cells]) -> FitSettings:
-        """The settings with p_r and p_b filled in. `solve` gives the exact segments of any."""
-        p_r, p_b = self._settings.p_r, self._settings.p_b
-        rows, columns = P_R if p_r is None else (p_r,), P_B if p_b is None else (p_b,)
-        plane = np.indices((len(rows), len(columns))).reshape(2, -1).T
+    def choose(self) -> tuple[float, float]:
+        """Search every third point of the grid, then climb from the best to better neighbours.
 
-        def best_of(places: np.ndarray) -> np.ndarray:
-            plateau = places[_plateau(self._scores([(rows[i], columns[j]) for i, j in places]))]
-            return plateau[np.argmin(((plateau - plateau.mean(axis=0)) ** 2).sum(axis=1))]
-
-        coarse = (plane % 2 == 0).all(axis=1)
-        near_best = (abs(plane - best_of(plane[coarse])) <= 1).all(axis=1)
-        row, column = best_of(plane[near_best])
-        chosen = self._settings._replace(p_r=rows[row], p_b=columns[column])
-        if p_b is None and not self._holds_exactly(chosen, solve):
-            return chosen._replace(p_r=rows[0], p_b=columns[-1])
-        return chosen
-
-    def _holds_exactly(self, chosen: FitSettings, solve: Callable[[FitSettings], Cells]) -> bool:
-        """Free to use every place, the solver may cut a faint event so that merging then loses it.
-
-        Merging makes the most liberal setting safe, so that is what to fall back on.
+        Of points that tie, take the p_b nearest to the test's, and the lowest third of p_r.
         """
-        if not chosen.merge or self._model.printed or chosen.p_b == P_B[-1]:
-            return True
-        promised = self._test.merge(self._evidence.model(chosen).solve(self._cells, self._job))
-        return len(solve(chosen)) == len(promised)
+        distance = abs(np.log(np.divide(self._p_b, self._test_p_b)))
+        plane = np.indices((len(P_R), len(self._p_b))).reshape(2, -1).T
+        searched = ((plane - np.array([0, distance.argmin()])) % 3 == 0).all(axis=1)
+        while True:
+            places = plane[searched]
+            breaks, fit = self._scores([(P_R[i], self._p_b[j]) for i, j in places]).T
+            scores = np.minimum(breaks, fit.clip(-_WORST_FIT) if self._settings.merge else fit)
+            tied = places[scores >= scores.max() - _SAME_SCORE]
+            tied = tied[distance[tied[:, 1]] == distance[tied[:, 1]].min()]
+            row, column = tied[abs(tied[:, 0] - tied[:, 0].max() / 3).argmin()]
+            neighbours = (abs(plane - (row, column)) <= 1).all(axis=1)
+            if searched[neighbours].all():
+                return P_R[row], self._p_b[column]
+            searched |= neighbours
 
     def _scores(self, points: Sequence[tuple[float, float]]) -> Floats:
         def score_run(first: int, stop: int) -> None:
-            for p_r, p_b in points[first:stop]:
-                if (p_r, p_b) not in self._known:
-                    self._known[p_r, p_b] = self._score(replace(self._model, p_r=p_r, p_b=p_b))
+            for point in points[first:stop]:
+                if point not in self._known:
+                    self._known[point] = self._score(*point)
 
         in_parallel(score_run, np.arange(len(points) + 1) * len(self._cells))
         return np.array([self._known[point] for point in points])
 
-    def _score(self, model: Model) -> tuple[float, int]:
-        """The least score, and how many breaks differ from those of the merged liberal fit."""
-        solved = model.solve(self._cells, self._job)
-        # Much of the plane has one solution, and more of it has one after merging.
-        if (key := solved.edges.tobytes()) not in self._merged:
-            self._merged[key] = self._test.merge(solved) if self._settings.merge else solved
-        segments = self._merged[key]
+    def _score(self, p_r: float, p_b: float) -> tuple[float, float]:
+        model = replace(self._model, p_r=p_r, p_b=p_b)
+        segments = model.solve(self._cells, self._job)
+        if self._settings.merge:
+            segments = self._test.at_p_b(p_b).merge(segments)
+        # Much of the plane has one solution.
         if (key := segments.edges.tobytes()) not in self._judged:
             self._judged[key] = self._judge(segments)
-        least, differences, as_calls = self._judged[key]
-        return (-as_calls[~model.deviated(segments)]).min(initial=least), differences
+        breaks, hidden_breaks, as_calls = self._judged[key]
+        return breaks, (-as_calls[~model.deviated(segments)]).min(initial=hidden_breaks)
 
     def _judge(self, segments: Cells) -> _Judgement:
-        shown = np.zeros_like(self._real)
-        shown[np.searchsorted(self._cells.edges, segments.edges)] = True
-        scores = np.concatenate([self._test.margins(segments), -self._hidden_breaks(shown)])
-        large = (abs(segments.mean - self._model.mu) >= self._floor).any(axis=1)
+        """A hidden break is tested between its nearest neighbours, whether shown or hidden."""
+        edges = np.union1d(segments.edges, self._significant)
+        every = self._cells.pooled(np.searchsorted(self._cells.edges, edges[:-1]))
+        hidden = self._margins(every)[~np.isin(edges[:-1], segments.edges)]
+        floor = self._evidence.floor * abs(self._evidence.per_log2)
+        large = ((abs(segments.mean - self._model.mu) >= floor) & (floor > 0)).any(axis=1)
         return _Judgement(
-            np.fmin.reduce(scores, initial=_BEST_SCORE),
-            int(np.count_nonzero(shown != self._real)),
-            np.where(large, self._test.level_margins(segments, self._model.mu), -np.inf),
+            np.fmin.reduce(self._margins(segments), initial=_BEST_SCORE),
+            np.fmin.reduce(-hidden, initial=_BEST_SCORE),
+            np.where(large, self._call_test.level_margins(segments, self._model.mu), -np.inf),
         )
 
-    def _hidden_breaks(self, shown: Flags) -> Floats:
-        """A hidden break is tested between its real neighbours, or a short event would be lost in
-        the segment around it. A candidate that merging rejected never counts as passing.
-        """
-        margins = self._test.split_margins(self._cells, np.flatnonzero(shown | self._real))
-        return np.where(self._real[:-1], margins, np.minimum(margins, 0))[~shown[:-1]]
+    def _margins(self, segments: Cells) -> Floats:
+        """Of the break at each segment's start. The paper's procedure has Eq. 5 as printed."""
+        signal = self._evidence.survey.signal
+        if self._settings.merge or not self._model.printed or len(signal.unit) > 1:
+            return self._test.margins(segments)
+        margins = _minus_log_p(signal.value[:, 0], signal.weight[:, 0], segments.edges)
+        margins[segments.spans[:-1]] = np.nan
+        return margins - self._test.price
 
 
-def _plateau(scores: Floats) -> Flags:
-    """Points tie if they all pass, or fail about equally; the closest to the liberal fit stay."""
-    least, differences = scores.T
-    tied = least >= (0 if least.max() >= 0 else least.max() - _SAME_SCORE)
-    return tied & (differences == differences[tied].min())
+def _minus_log_p(value: Floats, weight: Floats, edges: Ints) -> Floats:
+    """It rises with the cumulative probability of F, which is the paper's score."""
+    total, mean, squares = moments(value, weight, edges)
+    log10_p = f_test(total, mean, squares, np.diff(edges))[1]
+    # Two lone probes have no degree of freedom, and so no evidence.
+    return np.append(0, np.nan_to_num(-np.log(10) * log10_p))

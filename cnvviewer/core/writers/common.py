@@ -19,7 +19,11 @@ PROGRAM = f"cnvviewer {__version__}"
 
 def provenance(result: Result) -> dict[str, str]:
     """The probes' checksum and the values used: enough to make the same result again."""
-    values = {"sha256": result.profile.checksum, **asdict(result.settings), "build": result.build}
+    values = {
+        "sha256": result.profile.as_read.checksum,
+        **asdict(result.settings),
+        "build": result.build,
+    }
     values["build_is_doubtful"] = bool(result.build_warning) or None
     evidence = "counts" if result.used_counts else "log2ratio"
     values["evidence"] = evidence if result.segments.baf is None else f"{evidence}+baf"
@@ -28,6 +32,12 @@ def provenance(result: Result) -> dict[str, str]:
     for option in ("reference", "gc", "mappability"):
         if file := result.profile.source.options.get(option):
             values[option] = Path(file).name
+    if panel := result.context.panel:
+        values |= {
+            "panel": panel.title,
+            "panel_samples": len(panel),
+            "panel_sha256": panel.checksum,
+        }
     values |= {f"edited_{kind}": len(made) for kind, made in vars(result.edits).items() if made}
     return {name: _plain(value) for name, value in values.items() if value is not None}
 

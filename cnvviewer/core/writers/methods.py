@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cnvviewer.core.genome.locus import format_size
+from cnvviewer.core.model.words import counted
 from cnvviewer.core.results.ploidy import Mixture
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.writers.common import PROGRAM
@@ -28,10 +29,13 @@ def _sentences(result: Result) -> Iterator[str]:
         yield "Outlying probes were damped for the fit only."
     if settings.merge:
         yield (
-            "Neighbouring segments were merged where their break failed a test that allows for "
-            f"correlated noise (strictness {settings.strictness:g})."
+            "Neighbouring segments were merged where their break, with allowance for correlated "
+            "noise, had less evidence than p_b asks for."
         )
-    yield f"A deviated segment was called if it had {_thresholds(result)}."
+    yield (
+        f"A deviated segment was called if it passed a test of strictness {settings.strictness:g} "
+        f"and had {_thresholds(result)}."
+    )
     if result.segments.baf is not None:
         yield (
             "Segments at the expected level were called by their alleles: as copy-neutral loss of "
@@ -65,6 +69,12 @@ def _data_sentences(result: Result) -> Iterator[str]:
     cell = f"{settings.cell_probes:,} probes" if settings.cell_probes > 1 else cell
     if files:
         yield f"The values were first corrected by {' and '.join(files)}."
+    if panel := result.context.panel:
+        yield (
+            f"Noise shared with a panel of {counted(len(panel), 'sample')} ({panel.title}) was "
+            "regressed out, and probes were weighted by their variance in it. A sample that is in "
+            "the panel was left out of its own correction."
+        )
     if result.used_counts:
         yield "The noise model was Poisson, scaled for overdispersion."
     if partners:

@@ -10,10 +10,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
+from cnvviewer.core.files.suffixes import PRESET, is_panel, is_workspace
 from cnvviewer.core.model.settings import Settings
 from cnvviewer.core.model.words import counted, listing
-from cnvviewer.core.saved import presets
-from cnvviewer.core.saved.workspace import is_workspace
 from cnvviewer.gui.commands import loading
 from cnvviewer.gui.commands.base import Commands, always
 from cnvviewer.gui.commands.context import ContextCommands
@@ -29,6 +28,7 @@ from cnvviewer.gui.toolkit.menu_entries import add_entries
 
 class Opening(Commands):
     folders_chosen = Signal(list)  # for the cohort window
+    panels_chosen = Signal(list)
     cancelled = Signal()
 
     def __init__(
@@ -65,7 +65,7 @@ class Opening(Commands):
         options: dict[str, Any] | None = None,
         then: Callable[[], object] = lambda: None,
     ) -> None:
-        """Each goes where it belongs: a workspace, a preset, a folder, a track or an array."""
+        """Each goes where it belongs: a workspace, preset, panel, folder, track or array."""
         if saved := [path for path in paths if is_workspace(path)]:
             if len(saved) > 1:
                 self.warn(f"One workspace is open at a time: that is now {saved[0].name}.")
@@ -73,14 +73,17 @@ class Opening(Commands):
             self._reopening.open_path(saved[0], lambda: self.open_paths(others, options, then))
             return
         folders = [path for path in paths if path.is_dir()]
-        preset_files = [path for path in paths if path.suffix.lower() == presets.SUFFIX]
-        files = [path for path in paths if path not in folders + preset_files]
+        preset_files = [path for path in paths if path.suffix.lower() == PRESET]
+        panels = list(filter(is_panel, paths))
+        files = [path for path in paths if path not in folders + preset_files + panels]
         if folders:
             self.folders_chosen.emit(folders)
 
         def finish() -> None:
             for path in preset_files:
                 self._tuning.load_preset(path)
+            if panels:
+                self.panels_chosen.emit(panels)
             then()
 
         if not files:

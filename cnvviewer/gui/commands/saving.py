@@ -8,9 +8,10 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from cnvviewer.core.files.checksum import file_checksum
+from cnvviewer.core.files.suffixes import WORKSPACE
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.words import listing
-from cnvviewer.core.saved.workspace import SUFFIX, Workspace, save_workspace
+from cnvviewer.core.saved.workspace import Workspace, save_workspace
 from cnvviewer.gui.commands.base import Commands, always
 from cnvviewer.gui.commands.saved_calls import Calls, SavedCallsCommands
 from cnvviewer.gui.state.document import Document
@@ -112,7 +113,7 @@ class Saving(Commands):
     def _ask_path(self) -> Path | None:
         profile = self.state.profile
         stem = self.path.stem if self.path else profile.name if profile else "workspace"
-        kinds = {SUFFIX: "Workspace"}
+        kinds = {WORKSPACE: "Workspace"}
         return dialogs.file_to_save(self.dialog_parent, "Save Workspace", stem, kinds)
 
     def _is_own(self, path: Path) -> bool:

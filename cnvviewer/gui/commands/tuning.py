@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QWidget
 
+from cnvviewer.core.files.suffixes import PRESET
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.settings import AUTOMATIC, Settings
 from cnvviewer.core.saved import presets
@@ -106,7 +107,7 @@ class Tuning(Commands):
     def _export(self) -> None:
         settings = self._portable()
         path = dialogs.file_to_save(
-            self.dialog_parent, "Export Preset", "settings", {presets.SUFFIX: "Preset"}
+            self.dialog_parent, "Export Preset", "settings", {PRESET: "Preset"}
         )
         try:
             if path:
@@ -116,7 +117,7 @@ class Tuning(Commands):
 
     def _import(self) -> None:
         for path in dialogs.files_to_open(
-            self.dialog_parent, "Import Preset", f"Presets (*{presets.SUFFIX})"
+            self.dialog_parent, "Import Preset", f"Presets (*{PRESET})"
         ):
             self.load_preset(path)
 

@@ -48,6 +48,8 @@ def draw_legend(canvas: Canvas, result: Result, free_from: float) -> None:
     kinds = dict.fromkeys((GAIN, LOSS, *np.unique(result.calls[result.call_rows]).tolist()))
     # Text, colour, opacity, and the width and height of the key.
     entries = [(KINDS[kind].name, colours.of_call(kind), 1.0, 12, 3) for kind in kinds]
+    if result.stands_out_uncalled.any():
+        entries.append(("not called", colours.muted, 0.55, 12, 6))
     if any(track.has_values for track in result.tracks):
         entries.append(("other tool", colours.warning, 1.0, 12, 2))
     if edits.breaks or edits.regular or edits.joined:

@@ -35,6 +35,7 @@ class SegmentLayers:
         self.baseline()
         self.intervals()
         self.means()
+        self.not_called()
         self.gaps()
         self.edits()
 
@@ -51,7 +52,7 @@ class SegmentLayers:
             canvas.boxes((left, right), edges, self._colours.band, 0.25)
             canvas.boxes((left, right), (canvas.y(level), canvas.y(level)), self._colours.band)
         for side, colour in ((1, self._colours.gain), (-1, self._colours.loss)):
-            y = float(canvas.y(settings.mu + side * settings.min_amplitude))
+            y = float(canvas.y(settings.mu + side * self._result.floor))
             canvas.line(y, theme.mix(self._colours.surface, colour, 0.7), Qt.PenStyle.DotLine)
 
     def call_shading(self) -> None:
@@ -73,6 +74,26 @@ class SegmentLayers:
             edges = (y - half + thin)[these], (y + half - thin)[these]
             x = self._left[these], self._right[these]
             canvas.boxes(x, edges, self._colours.of_call(call), least=1 if thin else thickness)
+
+    def not_called(self) -> None:
+        """Mark each segment that stands out but is no call, and say why where there is room."""
+        canvas, colour = self._canvas, self._colours.muted
+        places = np.flatnonzero(self._result.stands_out_uncalled[self._rows])
+        left, right = (
+            self._left[places].clip(canvas.left),
+            self._right[places].clip(0, canvas.right),
+        )
+        y = self._mean[places].clip(canvas.top + 3, canvas.bottom - 3)
+        canvas.boxes((left, right), (y - 3, y + 3), colour, 0.55, least=4)
+        for index in np.flatnonzero(right - left > 80):
+            text = self._result.why_not_called(int(self._rows[places[index]]))
+            half, middle = canvas.width_of(text) / 2 + 3, (left[index] + right[index]) / 2
+            if 2 * half <= right[index] - left[index]:
+                at = y[index] + (12 if y[index] < canvas.top + 24 else -12)
+                canvas.boxes(
+                    (middle - half, middle + half), (at - 7, at + 7), self._colours.surface, 0.9
+                )
+                canvas.text(middle, at, text, colour, 0.5)
 
     def allele_frequencies(self) -> None:
         """On the BAF track: each segment's frequency of both alleles at heterozygous SNPs."""

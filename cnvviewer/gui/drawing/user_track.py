@@ -3,7 +3,7 @@
 import numpy as np
 
 from cnvviewer.core.genome.features import Spans
-from cnvviewer.core.model.settings import Settings
+from cnvviewer.core.model.settings import PLAIN_CHANGE
 from cnvviewer.core.results.tracks import IntervalTrack
 from cnvviewer.gui.drawing.canvas import Canvas
 from cnvviewer.gui.toolkit import theme
@@ -16,7 +16,7 @@ def draw_user_track(track: IntervalTrack, canvas: Canvas) -> None:
     colours, tall = canvas.colours, (canvas.top, canvas.bottom)
     canvas.boxes((canvas.left, canvas.right), tall, colours.stripe)
     left, right, value = canvas.features(track.features)
-    side = np.where(np.abs(value) >= Settings.min_amplitude, np.sign(value), 0)
+    side = np.where(np.abs(value) >= PLAIN_CHANGE, np.sign(value), 0)
     plain = colours.muted if track.mask or track.has_values else colours.accent
     for sign, colour in ((0, plain), (1, colours.gain), (-1, colours.loss)):
         shade = theme.mix(colours.surface, colour, 0.55 if sign else 0.4)

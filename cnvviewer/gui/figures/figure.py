@@ -168,9 +168,11 @@ def _ratios(result: Result, y_range: tuple[float, float], canvas: FigureCanvas) 
     draw_copy_levels(canvas, mixture := Mixture.of(result))
     draw_comparisons(canvas, result)
     rows = _rows_in(result, canvas.view)
-    remarks = [result.hidden_summary(rows)]
+    remarks = [result.hidden_summary(rows), result.uncalled_summary(rows)]
     if result.segments.edited[rows].any():
         remarks.append("edited")
+    if result.context.panel:
+        remarks.append("after a panel of normals")
     if result.group:
         remarks.append(f"joint breaks of {len(result.group)} samples")
     if mixture:

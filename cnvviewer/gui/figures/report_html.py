@@ -80,6 +80,7 @@ def _calls(result: Result, palette: Palette, paged: bool) -> Iterator[str]:
     rows = np.sort(_foremost(result, max(_MOST_CALLS, len(result.notes_by_row))))
     yield f"<h2>Calls: {count:,}</h2>"
     yield _paragraph(result.hidden_summary(), "muted")
+    yield _paragraph(result.uncalled_summary(), "muted")
     if len(rows) < count:
         shown = f"The {len(rows):,} annotated or largest calls are shown; the exports have all."
         yield _paragraph(shown, "warning")
@@ -185,8 +186,8 @@ def _close_ups(result: Result, palette: Palette) -> Iterator[str]:
 
 
 def _quality(result: Result) -> Iterator[tuple[str, str]]:
-    analysis = Analysis(result.profile)
-    quality, skipped = analysis.quality(), result.profile.source.skipped
+    analysis = Analysis(result.profile.as_read)
+    quality, skipped = analysis.quality(context=result.context), result.profile.source.skipped
     others = " or ".join(f"{level:+g}" for level in analysis.other_baselines(result))
     yield "Baseline", f"{result.settings.mu:+z.3f}" + (others and f"; also plausible: {others}")
     yield "Probes used", f"{len(result.profile):,}"

@@ -55,6 +55,7 @@ class AboutSample(Page):
         profile, result = self._state.profile, self._state.result
         if profile is None or self._state.held:
             return
+        profile = result.profile if result else profile
         source, size = profile.source, counted(len(profile), "probe")
         self.source.setText(f"{size} ({source.format})" if source.path else size)
         self.source.setToolTip(plain_tip(str(source.path or "")))

@@ -11,7 +11,7 @@ from cnvviewer.gui.toolkit.widgets import label
 FILTERS = (
     Dial(
         "min_amplitude",
-        "Least distance from the baseline (log2)",
+        "Least change (log2)",
         "",
         "The call floor, drawn as dotted lines. A segment between them is not a call.",
         scales.linear(0, 1, decimals=2),

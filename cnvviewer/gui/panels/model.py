@@ -3,13 +3,24 @@
 from PySide6.QtGui import QAction
 
 from cnvviewer.core.genome.locus import format_size
+from cnvviewer.gui.panels import scales
+from cnvviewer.gui.panels.normals import NormalsActions, NormalsBox
 from cnvviewer.gui.panels.section import Page, setting_box, setting_choice
+from cnvviewer.gui.panels.slider import Dial, SettingSlider
 from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.toolkit.widgets import action_button, choice, label, row
 
 _PRIORS = (("Poisson process", "process"), ("As printed in the paper", "printed"))
 # Probes or bases in a cell.
 _CELLS = ((0, 0), (10, 0), (100, 0), (1000, 0), (0, 10**5), (0, 10**6), (0, 5 * 10**6), (0, 10**7))
+STRICTNESS = Dial(
+    "strictness",
+    "How strict the test is",
+    "<i>F</i>",
+    "How much evidence Auto asks of a break, and how much a call needs, allowing for waves in the "
+    "baseline. Further right gives fewer of both.",
+    scales.linear(0, 20, decimals=1),
+)
 
 
 def _cell_name(probes: int, bases: int) -> str:
@@ -19,11 +30,21 @@ def _cell_name(probes: int, bases: int) -> str:
 
 
 class ModelPage(Page):
-    def __init__(self, state: WindowState, join: QAction, part: QAction, reimport: QAction) -> None:
+    def __init__(
+        self,
+        state: WindowState,
+        join: QAction,
+        part: QAction,
+        reimport: QAction,
+        normals: NormalsActions,
+    ) -> None:
         super().__init__()
         self._state = state
         self._make_evidence(join, part, reimport)
+        self.normals = NormalsBox(state, normals)
         self.fill(
+            self.normals,
+            10,
             label("Evidence", "heading"),
             self._baf,
             self._poisson,
@@ -34,6 +55,7 @@ class ModelPage(Page):
             self._resolution,
             10,
             label("Method", "heading"),
+            SettingSlider(state, STRICTNESS),
             label("What a break costs"),
             setting_choice(
                 state,
@@ -45,7 +67,7 @@ class ModelPage(Page):
             setting_box(
                 state,
                 "merge",
-                "Merge breaks that fail the break test",
+                "Merge breaks that waves could explain",
                 "Without merging, every break of the solver stays.",
             ),
             setting_box(
@@ -103,7 +125,7 @@ class ModelPage(Page):
         for widget, applies in (
             (self._baf, has_baf and not group and not (has_counts and settings.use_counts)),
             (self._poisson, has_counts and not group),
-            (self.corrections, has_counts and profile.source.path),
+            (self.corrections, profile.source.path and has_counts),
             (self.partners, group),
             (self._join, len(state.document.samples) > 1),
             (self._part, group),

@@ -87,7 +87,7 @@ class PurityPage(Page):
         state, result = self._state, self._state.result
         if not self.isVisible() or state.held:
             return
-        if self._asked and self._asked.profile is not state.profile:
+        if self._asked and self._asked.profile.as_read is not state.profile:
             self._ask(None)
             self._show(Suggestion((), ""))
         if result and state.settled:

@@ -41,4 +41,9 @@ def _p_r(place: float) -> float:
 P_R = SliderScale(_p_r, lambda p_r: (max(math.log(p_r / (1 - p_r)), 0) / 4.6) ** 0.25)
 """From 0.5 to 0.99. The band grows with the square of the travel, for fine steps near 0.5."""
 
-P_B = logarithmic(1e-30, 0.1, digits=2)
+_PRICE = logarithmic(30, 1, digits=6)
+P_B = SliderScale(
+    lambda place: float(f"{10 ** -_PRICE.value(place):.2g}"),
+    lambda p_b: _PRICE.place(-math.log10(p_b)),
+)
+"""From 1e-30 to 0.1. Equal steps multiply a break's price, −log p_b, by equal factors."""

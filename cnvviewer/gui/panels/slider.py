@@ -58,7 +58,7 @@ class SettingSlider(QWidget):
         self.field.setFixedWidth(78)
         self.field.setPlaceholderText("not set" if dial.unset else "")
         self.chip = QToolButton(self)
-        self.chip.setVisible(dial.name in AUTOMATIC)
+        self.chip.setVisible(dial.name in (*AUTOMATIC, "min_amplitude"))
         self.chip.setCheckable(True)
         self.chip.setProperty("role", "chip")
         self.chip.setFixedSize(52, 18)

@@ -60,7 +60,7 @@ def _columns(result: Result, everything: bool) -> list["Column"]:
         () if result.segments.baf is not None else ("baf", "alleles"),
         () if result.settings.purity or result.settings.ploidy else _WHOLE_COPIES,
         () if result.edits else ("edited",),
-        () if result.hidden_summary() or result.unproven.any() else ("hidden_by",),
+        () if result.hidden_summary() or result.uncalled_summary() else ("hidden_by",),
     )
     names = [name for name in column_names(result) if everything or name not in left_out]
     names.sort(key=lambda name: _FIRST.index(name) if name in _FIRST else len(_FIRST))
@@ -74,7 +74,7 @@ def _summary(result: Result) -> str:
         for kind, count in zip(kinds, counts, strict=True)
     ]
     parts = counted(len(result.segments), "segment"), ", ".join(calls[::-1]) or "no calls"
-    return "  ·  ".join(filter(None, (*parts, result.hidden_summary())))
+    return "  ·  ".join(filter(None, (*parts, result.hidden_summary(), result.uncalled_summary())))
 
 
 class SegmentTable(QWidget):
@@ -194,12 +194,12 @@ class SegmentTable(QWidget):
 
     def _show(self, index: QModelIndex) -> None:
         result = self.model.result
-        if result is not None and result.profile is self._state.profile:
+        if result is not None and result.profile.as_read is self._state.profile:
             self._navigator.show_segment(result, int(self.model.order[index.row()]))
 
     def _follow_selection(self) -> None:
         result = self.model.result
-        current = result is not None and result.profile is self._state.profile
+        current = result is not None and result.profile.as_read is self._state.profile
         selected = self._navigator.row_at(result, self._navigator.marker) if current else None
         places = np.flatnonzero(self.model.order == (-1 if selected is None else selected))
         self._selecting = True

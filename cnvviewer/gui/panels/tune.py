@@ -16,6 +16,10 @@ def _levels(sample: Sample) -> scales.SliderScale:
     return scales.linear(*sample.y_range, decimals=3)
 
 
+def _noise(sample: Sample) -> scales.SliderScale:
+    return scales.logarithmic(sample.scatter / 3, sample.scatter * 5)
+
+
 P_R = Dial(
     "p_r",
     "How far a change must stand out",
@@ -28,24 +32,17 @@ P_B = Dial(
     "p_b",
     "How readily to start a new segment",
     "<i>p<sub>b</sub></i>",
-    "The probability of a break at any one probe. Further right finds shorter segments. Breaks "
-    "that then fail the break test are merged, and stay on the plot as faint marks.",
+    "The probability of a break at any one probe. Further right finds shorter and fainter "
+    "segments. Breaks that waves could explain are merged, and stay on the plot as faint marks.",
     scales.P_B,
-)
-STRICTNESS = Dial(
-    "strictness",
-    "How strict the break test is",
-    "<i>F</i>",
-    "How much evidence a break needs to survive, allowing for waves in the baseline. Further "
-    "right keeps fewer breaks.",
-    scales.linear(0, 40, decimals=1),
 )
 SIGMA = Dial(
     "sigma",
     "How noisy the probes are",
     "<i>σ</i>",
-    "The standard deviation of one probe's log2 ratio, measured from neighbouring probes.",
-    scales.logarithmic(0.01, 2),
+    "The standard deviation of one probe's log2 ratio, measured from neighbouring probes. "
+    "Further left gives more segments.",
+    _noise,
 )
 MU = Dial(
     "mu",
@@ -59,12 +56,10 @@ MU = Dial(
 class TunePage(Page):
     def __init__(self, state: WindowState, auto: QAction) -> None:
         super().__init__()
-        p_r, p_b, strictness, sigma, mu = (
-            SettingSlider(state, dial) for dial in (P_R, P_B, STRICTNESS, SIGMA, MU)
-        )
+        p_r, p_b, sigma, mu = (SettingSlider(state, dial) for dial in (P_R, P_B, SIGMA, MU))
         self.score_map, self.levels = ScoreMapPlot(state), LevelPlot(state)
         heading = row(label("Segmentation", "heading"), None, action_button(auto, "Auto"))
         scores, levels = (
             column(plot.caption, plot, spacing=3) for plot in (self.score_map, self.levels)
         )
-        self.fill(heading, p_r, p_b, scores, strictness, sigma, mu, levels)
+        self.fill(heading, p_r, p_b, scores, self.score_map.scale_bar, sigma, mu, levels)

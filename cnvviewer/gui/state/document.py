@@ -5,6 +5,8 @@ from functools import cached_property
 from itertools import count
 from pathlib import Path
 
+import numpy as np
+
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.settings import Settings
 from cnvviewer.core.results.tracks import Context
@@ -24,17 +26,26 @@ class Sample:
     case: Case
     y_range: tuple[float, float]
     chromosome_ranges: dict[str, tuple[float, float]]
+    scatter: float  # roughly σ, for the range of its slider
 
     @staticmethod
     def of(profile: Profile, case: Case) -> "Sample":
         y_range = fitting_range(profile)
-        return Sample(profile, case, y_range, chromosome_ranges(profile, y_range))
+        return Sample(
+            profile, case, y_range, chromosome_ranges(profile, y_range), _scatter(profile)
+        )
 
     def is_automatic(self, name: str) -> bool:
         return getattr(self.case.settings, name) is None
 
     def with_settings(self, settings: Settings) -> "Sample":
         return replace(self, case=replace(self.case, settings=settings))
+
+
+def _scatter(profile: Profile) -> float:
+    first = np.arange(0, len(profile) - 1, 1 + len(profile) // 20_000)
+    steps = abs(profile.log2ratio[first + 1] - profile.log2ratio[first])
+    return float(np.median(steps) or steps.mean() or 0.1) if len(steps) else 0.1
 
 
 @dataclass(frozen=True, eq=False)

@@ -45,6 +45,7 @@ class Navigator(QObject):
         self.marked: Region | None = None
         self.named_gene: tuple[Region, str] | None = None  # the gene last gone to
         self.hidden_tracks: frozenset[str] = frozenset()
+        self.shows_uncorrected = False  # the probes as they were before the panel of normals
 
     @property
     def chromosome(self) -> int | None:
@@ -164,6 +165,10 @@ class Navigator(QObject):
         place %= len(rows)
         self.show_segment(result, int(rows[place]))
         self.said.emit(f"Call {place + 1:,} of {len(rows):,}")
+
+    def show_uncorrected(self, shown: bool) -> None:
+        self.shows_uncorrected = shown
+        self.moved.emit()
 
     def toggle_track(self, title: str) -> None:
         self.hidden_tracks ^= {title}

@@ -9,7 +9,8 @@ from pathlib import Path
 from platformdirs import user_state_path
 from PySide6.QtCore import QLockFile, QObject
 
-from cnvviewer.core.saved.workspace import SUFFIX, Workspace, save_workspace
+from cnvviewer.core.files.suffixes import WORKSPACE
+from cnvviewer.core.saved.workspace import Workspace, save_workspace
 from cnvviewer.gui.toolkit.tasks import Task
 
 
@@ -29,7 +30,7 @@ class Recovery(QObject):
     ) -> None:
         super().__init__(parent)
         self._snapshot, self._warn = snapshot, warn
-        self.path = folder() / f"{uuid.uuid4().hex}{SUFFIX}"
+        self.path = folder() / f"{uuid.uuid4().hex}{WORKSPACE}"
         self._lock = _lock(self.path)
         self._task: Task | None = None
         self._again = self._warned = False
@@ -41,7 +42,9 @@ class Recovery(QObject):
     def abandoned(self) -> Path | None:
         """The newest copy whose window is gone."""
         with suppress(OSError):
-            for path in sorted(folder().glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime):
+            for path in sorted(
+                folder().glob(f"*{WORKSPACE}"), key=lambda path: -path.stat().st_mtime
+            ):
                 if path != self.path and (lock := _lock(path)).tryLock(0):
                     lock.unlock()
                     return path

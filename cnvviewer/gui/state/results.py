@@ -19,7 +19,7 @@ def results_of(
     analyses = analyses_of((sample.profile for sample in samples), document.groups)
     for number, (sample, analysis) in enumerate(zip(samples, analyses, strict=True)):
         job.report(number / len(samples))
-        if shown is not None and shown.profile is sample.profile:
+        if shown is not None and shown.profile.as_read is sample.profile:
             yield shown
         else:
             case = sample.case
@@ -52,7 +52,7 @@ class CallRecorder:
         while waiting:
             try:
                 for result in results_of(document, tuple(waiting), shown, job):
-                    known[result.profile] = inputs(waiting[0]), record(result, confidence)
+                    known[result.profile.as_read] = inputs(waiting[0]), record(result, confidence)
                     del waiting[0]
             except Cancelled:
                 raise

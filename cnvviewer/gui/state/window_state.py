@@ -80,6 +80,11 @@ class WindowState(QObject):
     def waiting(self) -> bool:
         return bool(self._waiting)
 
+    def plotted(self, profile: Profile) -> Profile:
+        """The probes to draw for a sample: as its panel corrected them, unless asked otherwise."""
+        result = None if self.navigator.shows_uncorrected else self.results.get(profile)
+        return result.profile if result else profile
+
     def reset(self, document: Document) -> None:
         self.history = History(document)
         self._update(None, ())
@@ -251,7 +256,7 @@ class WindowState(QObject):
     def _show(self, result: Result, kind: str, newest: bool) -> None:
         self._preview = result if kind == "preview" else None
         if kind != "preview":
-            self.results[result.profile] = result
+            self.results[result.profile.as_read] = result
             self.navigator.refit()
         self.settled = self.settled or (kind == "settled" and newest)
         self.solved.emit()

@@ -151,14 +151,15 @@ class Worker(QObject):
         yield "settled", result
         for other in request.stacked:
             yield "result", self._result(other, context, job)
-        yield "quality", analysis.quality(job)
+        yield "quality", analysis.quality(job, context)
         yield "baselines", analysis.baselines(result, job)
         yield "score_map", analysis.score_map(result, job)
         if request.confidence and result.confidence is None:
             yield "result", self._with_confidence(result, inputs, job)
 
     def _with_confidence(self, result: Result, inputs: object, job: Job) -> Result:
-        analysis, cache = self._analysis(result.profile), self._caches[result.profile]
+        profile = result.profile.as_read
+        analysis, cache = self._analysis(profile), self._caches[profile]
         confidence = result.confidence or cache.recall(
             "confidence", inputs, lambda: analysis.confidence(result, job)
         )

@@ -53,12 +53,11 @@ def segment_text(result: Result, chromosome: str, base: int) -> str:
         segment_title(result, row),
         f"mean {segments.mean[row]:+z.3f}",
         counted(int(segments.stop[row] - segments.first[row]), "probe"),
-        *(f"hidden ({name})" for name, hidden in result.hidden.items() if hidden[row]),
     ]
     if not np.isnan(result.baf[row]):
         parts.insert(2, f"BAF {result.baf[row]:.2f}")
-    if result.unproven[row]:
-        parts.append("too little evidence for a call")
+    if reason := result.why_not_called(row):
+        parts.append(f"not called: {reason}")
     if result.confidence and not np.isnan(result.confidence.support[row]):
         parts.append(f"support {result.confidence.support[row]:.0%}")
     if note := note_of(result, row):

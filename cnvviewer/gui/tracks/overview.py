@@ -35,7 +35,8 @@ class OverviewTrack(LocatorTrack):
         canvas.top, canvas.bottom, canvas.y_range = 17, canvas.height - 2, sample.y_range
         canvas.stripes()
         self._draw_names(canvas, view.chromosome)
-        self._probes.draw(canvas, sample.profile, sample.profile.log2ratio, dot=0.55)
+        plotted = self.state.plotted(sample.profile)
+        self._probes.draw(canvas, plotted, plotted.log2ratio, dot=0.55)
         self._segments.draw(canvas, self.state.result, self._draw_segments)
         canvas.outline(*canvas.x_of(view.chromosome, (view.left, view.right)))
 

@@ -50,7 +50,8 @@ class StackedTrack(Track):
         canvas.stripes()
         self.draw_behind(canvas)
         canvas.value_axis()
-        self._probes.draw(canvas, sample.profile, sample.profile.log2ratio)
+        plotted = self.state.plotted(sample.profile)
+        self._probes.draw(canvas, plotted, plotted.log2ratio)
         if result is not None:
             layers = SegmentLayers(canvas, result)
             layers.merged_breaks()
@@ -62,7 +63,10 @@ class StackedTrack(Track):
             draw_comparisons(canvas, result, stacked=sample is not current)
         name = canvas.fitted(sample.profile.name, 260)
         canvas.text(canvas.left, _HEADER / 2, name, canvas.colours.text)
-        what = "log2 ratio, joint breaks" if result and result.group else "log2 ratio"
+        what = "log2 ratio"
+        if result and result.context.panel:
+            what += " after the panel" if plotted.uncorrected else " BEFORE the panel"
+        what += ", joint breaks" if result and result.group else ""
         canvas.text(canvas.left + canvas.width_of(name) + 8, _HEADER / 2, what)
         self.draw_in_front(canvas, canvas.left + canvas.width_of(f"{name} {what}") + 16)
 
@@ -73,7 +77,7 @@ class StackedTrack(Track):
         pass
 
     def describe(self, pointer: Pointer) -> str:
-        profile, result = self.subject, self.result()
+        profile, result = self.state.plotted(self.subject), self.result()
         probe = probe_text(pointer, profile, profile.log2ratio, "log2 ratio")
         segment = segment_text(result, *pointer.locus) if result else ""
         return "\n".join(filter(None, (probe, segment)))

@@ -8,11 +8,11 @@ import pytest
 from cnvviewer import Profile, Settings
 from cnvviewer.core.batch import units
 from cnvviewer.core.batch.batch import Batch
-from cnvviewer.core.batch.inputs import find_inputs
 from cnvviewer.core.batch.recipe import Recipe
 from cnvviewer.core.batch.workers import Workers
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.job import Cancelled, Job
+from cnvviewer.core.readers.folders import find_inputs
 from tests.core.cohort.made_up import write_arrays
 
 RECIPE = Recipe(segments=True)

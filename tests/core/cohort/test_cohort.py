@@ -74,7 +74,7 @@ def test_samples_given_twice_or_on_two_builds_are_refused():
 
 def test_genes_in_a_long_gap_are_not_measured():
     position = np.r_[1 : 120 * MB : 100_000, 135 * MB : 145 * MB : 100_000]
-    values = np.random.default_rng(0).normal(0.3, 0.1, len(position))
+    values = np.random.default_rng(0).normal(0.08, 0.1, len(position))
     result = segment(Profile.from_arrays(["8"] * len(position), position, values), build="hg38")
     cohort = cohort_of([result]).cohort
     matrix = gene_loci(cohort).matrix(cohort)

@@ -147,7 +147,11 @@ def test_files_that_do_not_fit_are_refused(tmp_path):
     reads = wig(tmp_path / "a.wig", random.poisson(500, SIZE))
     ratios = wig(tmp_path / "r.wig", random.normal(0, 0.2, SIZE).round(3))
     for path, options, cause in (
-        (ratios, {"gc": wig(tmp_path / "gc.wig", np.full(SIZE, 0.4))}, "holds log2 ratios"),
+        (
+            ratios,
+            {"mappability": wig(tmp_path / "gc.wig", np.full(SIZE, 0.4))},
+            "holds log2 ratios",
+        ),
         (reads, {"gc": wig(tmp_path / "b.wig", np.full(SIZE, 400))}, "highest value is 400"),
         (reads, {"mappability": wig(tmp_path / "m.wig", np.ones(40))}, "no value for most"),
         (reads, {"reference": ratios}, "must hold counts"),

@@ -72,7 +72,7 @@ def make_newer(path):
 def test_version_1_keeps_its_work_and_says_that_its_calls_may_differ(version_1, capsys):
     opened = open_workspace(version_1)
     (case,) = opened.workspace.cases
-    assert case.settings == Settings(p_r=0.6, strictness=7.5)
+    assert case.settings == Settings(p_r=0.6, strictness=7.5, min_amplitude=0.1)
     assert [note.text for note in case.notes] == ["seen before"]
     out = str(version_1.with_suffix(".bed"))
     assert main(["segment", str(version_1), "-o", out]) == 0

@@ -12,6 +12,7 @@ from cnvviewer import Analysis, InputError, Profile, Settings
 from cnvviewer.core.genome.simulate import demo
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.reads import dispersion, log_ratio
+from cnvviewer.core.results.tracks import Context
 from cnvviewer.core.segmentation.evidence.joint import robust_correlation
 from cnvviewer.core.segmentation.segments import GAIN, HOMOZYGOUS, IMBALANCE, LOH, LOSS
 
@@ -40,7 +41,7 @@ def test_joint_segments_are_the_optimum_of_eq_6(lay_out, seed, prior):
     model = {"p_r": [0.4, 0.55, 0.8][seed % 3], "p_b": 0.003, "prior": prior}
     settings = Settings(mu=0.02, keep_outliers=True, merge=False, **model)
     analyses = Analysis.jointly([lay_out(column, 1) for column in x.T])
-    joint = analyses[0]._fitter.evidence(settings.fit, (), Job())._joint
+    joint = analyses[0]._fitter(Context()).evidence(settings.fit, (), Job())._joint
     root = joint.whitening / joint.units
 
     def log_likelihoods(a, b):

@@ -8,6 +8,7 @@ import cnvviewer
 from cnvviewer import Analysis, Profile
 from cnvviewer.core.segmentation.measure import f_test
 from cnvviewer.core.segmentation.noise import probes as noise
+from cnvviewer.core.segmentation.noise.outliers import damp
 from cnvviewer.core.segmentation.noise.waves import BlockMeans
 from cnvviewer.core.segmentation.segments import coordinates
 from cnvviewer.core.segmentation.solver.prior import regular_band
@@ -38,8 +39,8 @@ def test_quantile_is_numpys(random, share, size):
 def test_damping_clips_around_the_running_median(random):
     values = random.standard_t(2, 500)
     centre, damped = ndimage.median_filter(values, 5, mode="reflect"), values.copy()
-    counts = noise.damp(damped, np.ones(500), np.array([0, 500]), 2.0)
-    assert damped == pytest.approx(np.clip(values, centre - 2, centre + 2))
+    counts = damp(damped, np.ones(500), np.array([0, 500]))
+    assert damped == pytest.approx(np.clip(values, centre - 1.8, centre + 1.8))
     assert counts.sum() == 500
 
 
@@ -79,7 +80,7 @@ def test_waves_are_measured_and_white_noise_has_none(random):
         for values in (white, white + waves)
     )
     assert flat.variance(256) == pytest.approx(1 / 256, rel=0.3)
-    assert wavy.variance(256) > 20 / 256
+    assert wavy.variance(256) > 0.5 * (white + waves)[:99_840].reshape(-1, 256).mean(axis=1).var()
     assert flat.waviness < 0.1 < 0.3 < wavy.waviness
 
 
@@ -91,16 +92,21 @@ def test_quality_figures_follow_their_definitions(lay_out, random):
     assert quality.dlrs == pytest.approx(stats.iqr(differences, scale="normal") / 2**0.5, rel=1e-3)
     assert quality.outlier_share == pytest.approx(1 / 200, rel=0.2)
     probes = quality.detection_probes
-    assert quality.detection_limit == f"a one-copy loss needs about {probes} probes, {probes}0 kb"
+    assert quality.detection_limit == (
+        f"a one-copy loss (log2 −0.45, assumed) needs about {probes} probes, {probes}0 kb"
+    )
 
 
 def test_losses_at_the_detection_limit_are_called_and_far_shorter_ones_are_not(lay_out, random):
-    values = random.normal(0, 0.5, 60_000)
-    limit = Analysis(lay_out(values)).quality().detection_probes
+    values = random.normal(0, 0.3, 60_000)
+    values[100:400] -= 0.6
+    quality = Analysis(lay_out(values)).quality()
+    assert quality.step_is_measured and quality.one_copy_step == pytest.approx(0.6, abs=0.05)
+    limit = quality.detection_probes
     starts, shares = np.arange(500, 60_000, 1000), []
     for length in (limit, limit // 3):
         planted = values.copy()
-        planted[starts[:, None] + np.arange(length)] -= 1
+        planted[starts[:, None] + np.arange(length)] -= 0.6
         found = cnvviewer.segment(lay_out(planted)).segments
         shares.append(np.mean(np.repeat(found.call, found.probes)[starts + length // 2] == -1))
     assert shares[0] > 0.8 and shares[1] < 0.2

@@ -16,6 +16,7 @@ from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.settings import FitSettings
 from cnvviewer.core.segmentation.evidence.ratios import Alleles, Evidence
 from cnvviewer.core.segmentation.noise.probes import weighted_quantile
+from cnvviewer.core.segmentation.noise.signal import Roles
 from cnvviewer.core.segmentation.noise.survey import Survey, stack, survey_at
 from cnvviewer.core.segmentation.segments import HOMOZYGOUS, IMBALANCE, LOH, REGULAR
 from cnvviewer.core.segmentation.solver.cells import Cells
@@ -33,6 +34,10 @@ _CLEAR = 3.5  # Standard errors.
 _UNEVEN_BASELINE = 0.2
 _NO_COPY = -2.0  # Below this log2 ratio there are no alleles, and the BAF is noise.
 _WINDOW = 101
+_FOLDING = 2.5  # The mean of |BAF − ½| is close to this norm of the true distance and the noise.
+# In log2. A larger change may be one of both alleles, which leaves them balanced.
+_SLIGHT = 0.25
+_CONTRADICTING = 0.5
 
 
 def allele_evidence(
@@ -66,7 +71,8 @@ class AlleleEvidence(Evidence):
         ceiling = _PASSING_EVIDENCE / np.array(
             [1e-30, _FEWEST_UNEVEN, _snps_in_a_run(profile, typed)]
         )
-        self.survey = stack(parts, *layout, job, ceiling)
+        # A real gain or loss parts the alleles, and a loss leaves no heterozygous SNP.
+        self.survey = stack(parts, *layout, job, Roles(ceiling, np.array([0.0, 1.0, -1.0])))
         self.per_log2 = np.array([1 / self.unit, 0, 0])
         # The lowest levels are balanced, unless even they lie further from ½ than noise does.
         self._balanced = min(_level(imbalance, 0.15), 1.5)
@@ -86,9 +92,30 @@ class AlleleEvidence(Evidence):
     def own_cells(self, segments: Cells) -> Cells:
         return segments.channel(0)
 
+    def supported_by_others(self, settings: FitSettings, segments: Cells) -> Flags:
+        """The alleles may make up for half of the evidence that a gain or loss needs."""
+        mu, own = self.model(settings).mu, self.call_test(settings, own=True)
+        half = own.at_price(own.price / 2).level_margins(segments.channel(0), mu[:1]) >= 0
+        return half & (self.call_test(settings).level_margins(segments, mu) >= 0)
+
+    def contradicted(self, settings: FitSettings, segments: Cells, amplitude: Floats) -> Flags:
+        """A slight change in one allele moves the BAF at least |1 − r| / 2r from ½, at a ratio r.
+
+        A segment whose alleles are clearly more even than that is a wave.
+        """
+        ratio = 2 ** amplitude.clip(-_SLIGHT, _SLIGHT)
+        least = abs(1 - ratio) / (2 * ratio) / self.survey.signal.unit[1]
+        expected = (least**_FOLDING + self._balanced**_FOLDING) ** (1 / _FOLDING)
+        weight, mirrored = segments.weight[:, 1], segments.mean[:, 1]
+        variance = self.survey.waves[1].variance(weight.clip(1e-9))
+        # The log-likelihood ratio of balanced alleles against the expected ones.
+        against = (mirrored - expected) ** 2 - (mirrored - self._balanced).clip(0) ** 2
+        is_balanced = (mirrored < expected) & (against / (2 * variance) > _CONTRADICTING)
+        return is_balanced & (abs(amplitude) < _SLIGHT)
+
     def alleles(self, settings: FitSettings, segments: Cells) -> Alleles:
         """A segment is described on modest evidence. To be a call takes the full test."""
-        model, test = self.model(settings), self.survey.test(settings.strictness)
+        model, test = self.model(settings), self.break_test(settings)
         distance, rate = self._distance(segments), segments.mean[:, 2]
         t = (segments.mean - model.mu) * np.sqrt(segments.weight)
         none_left = (t[:, 2] < -_CLEAR) & (rate < _FEW_LEFT * self._usual_rate)
@@ -109,7 +136,7 @@ class AlleleEvidence(Evidence):
     def _distance(self, segments: Cells) -> Floats:
         """Of the BAF from ½. Folding at ½ turns noise into distance; this undoes it closely."""
         mirrored = np.maximum(segments.mean[:, 1], 0)
-        unfolded = np.maximum(mirrored**2.5 - self._balanced**2.5, 0) ** 0.4
+        unfolded = np.maximum(mirrored**_FOLDING - self._balanced**_FOLDING, 0) ** (1 / _FOLDING)
         return np.minimum(unfolded * self.survey.signal.unit[1], 0.5)
 
 

@@ -45,6 +45,8 @@ class CountEvidence(Evidence):
         self._reads = depth / dispersion(counts, self._expected)
         spread, breakable = 1 / math.sqrt(self._reads), places_for_breaks(profile, settings)
         ratio, weight = counts / self._expected, self._expected / depth
+        if profile.weight is not None:
+            weight *= profile.weight / np.average(profile.weight, weights=weight)
         # Waves and candidate breaks come from the normal approximation.
         normal = channel(ratio, weight, profile.offsets, breakable, settings.keep_outliers, spread)
         poisson = replace(

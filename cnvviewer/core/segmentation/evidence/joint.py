@@ -39,7 +39,7 @@ class Joint:
         layout = self.sites.profile.offsets, places_for_breaks(self.sites.profile, settings)
         parts: dict[int, tuple[Survey, Ints]] = {}
         for group in self.sites.layouts():
-            at, z, weight = self._tabulate(group)
+            at, z, weight = self._tabulate(group, settings)
             turn = _whitening(robust_correlation(z), 1 / self.units[group])
             self.whitening[np.ix_(group, group)] = turn
             for index, value in zip(group, turn @ _completed(z, turn.T @ turn), strict=True):
@@ -47,12 +47,12 @@ class Joint:
                 parts[index] = part, at
         self.survey = stack([parts[index] for index in range(len(members))], *layout, job)
 
-    def _tabulate(self, group: list[int]) -> tuple[Ints, Floats, Floats]:
+    def _tabulate(self, group: list[int], settings: FitSettings) -> tuple[Ints, Floats, Floats]:
         """The group's sites, each sample's z there (NaN if missing), and each site's weight."""
         at = np.flatnonzero(self.sites.measured[group].any(axis=0))
         z, weights = np.full((len(group), len(at)), np.nan), np.zeros(len(at))
         for row, index in zip(z, group, strict=True):
-            value, weight = probe_values(self.members[index].profile)
+            value, weight = probe_values(self.members[index].profile, settings.keep_outliers)
             column = np.searchsorted(at, self.sites.of_probes[index])
             total = np.bincount(column, weight, len(at))
             np.divide(
@@ -101,11 +101,10 @@ class JointEvidence(Evidence):
         return Cells(segments.edges, weight[:, None], mean[:, None], segments.spans)
 
     def supported_by_others(self, settings: FitSettings, segments: Cells) -> Flags:
-        own, test = self.own_cells(segments), self.own.test(0.0)
-        search = np.log(test.sites / np.maximum(own.weight[:, 0], 1e-12))
-        takes_part = test.level_margins(own, self.own_model(settings).mu) + search >= _OWN_EVIDENCE
-        shared = self.survey.test(settings.strictness)
-        return takes_part & (shared.level_margins(segments, self.model(settings).mu) >= 0)
+        own = self.call_test(settings, own=True).at_price(_OWN_EVIDENCE)
+        takes_part = own.level_margins(self.own_cells(segments), self.own_model(settings).mu) >= 0
+        shared = self.call_test(settings).level_margins(segments, self.model(settings).mu)
+        return takes_part & (shared >= 0)
 
 
 def robust_correlation(z: Floats) -> Floats:

@@ -15,12 +15,20 @@ from cnvviewer.core.genome.sex import expected_shifts
 from cnvviewer.core.model.arrays import Flags, Floats, Ints
 from cnvviewer.core.model.edits import Region
 from cnvviewer.core.model.profile import Profile
-from cnvviewer.core.model.settings import FitSettings, SampleFacts, Settings
+from cnvviewer.core.model.settings import FitSettings, SampleFacts
 from cnvviewer.core.segmentation.evidence.constraints import Shifts, probe_runs, unmasked_share
 from cnvviewer.core.segmentation.noise.baseline import Baselines, find_baselines
+from cnvviewer.core.segmentation.noise.breaktest import BreakTest
 from cnvviewer.core.segmentation.noise.survey import Survey
 from cnvviewer.core.segmentation.solver.cells import Cells
 from cnvviewer.core.segmentation.solver.model import Model
+
+# The automatic call floor is σ, within these limits in log2.
+LOWEST_FLOOR, _HIGHEST_FLOOR = 0.05, 0.09
+# A call must stand out among about forty segments: its price is ln 40, plus the strictness.
+_SEGMENTS_TESTED = 40
+# A baseline is believed within this distance of 0 for each autosome, if there are fewer than five.
+_BASELINE_REACH, _ENOUGH_AUTOSOMES = 0.1, 5
 
 
 class Alleles(NamedTuple):
@@ -68,7 +76,13 @@ class Evidence:
         variance = self.unit**2 * self.own.waves[0].variance(weight)
         counted = plausible * unmasked_share(probe_runs(self.profile, self._masked), levels.edges)
         found = find_baselines(mean, weight * counted[used], variance)
-        return replace(found, peaks=tuple(_rounded(peak, self.unit) for peak in found.peaks))
+        peaks = [_rounded(peak, self.unit) for peak in found.peaks]
+        autosomes = self.profile.on_autosomes(np.arange(len(self.profile.chromosomes))).sum()
+        # So little of a genome may well be changed throughout.
+        if autosomes < _ENOUGH_AUTOSOMES:
+            best = next((peak for peak in peaks if abs(peak) <= _BASELINE_REACH * autosomes), 0.0)
+            peaks = list(dict.fromkeys([best, *peaks]))
+        return replace(found, peaks=tuple(peaks))
 
     def baseline_evidence(self) -> tuple[Cells, Floats]:
         """Segments of the sample's own, and how much each probe of each counts towards μ."""
@@ -90,9 +104,23 @@ class Evidence:
     def model(self, settings: FitSettings) -> Model:
         return self.own_model(settings)
 
-    def floor(self) -> Floats:
-        """How far from μ the smallest call lies by default, in each channel."""
-        return Settings.min_amplitude * abs(self.per_log2)
+    @cached_property
+    def floor(self) -> float:
+        """How far from μ the smallest call lies, in log2, unless the user says otherwise."""
+        return round(min(max(self.unit, LOWEST_FLOOR), _HIGHEST_FLOOR), 2)
+
+    def break_test(self, settings: FitSettings) -> BreakTest:
+        """The test that Auto's breaks must pass, with the noise scaled by the setting of σ."""
+        test = self.survey.test(settings.strictness)
+        return test._replace(noise_scale=float(self.model(settings).sigma))
+
+    def call_test(self, settings: FitSettings, own: bool = False) -> BreakTest:
+        """The test of a segment's level against μ, in all channels or in the sample's own."""
+        survey, model = (self.own, self.own_model) if own else (self.survey, self.model)
+        test = survey.test(settings.strictness)._replace(noise_scale=float(model(settings).sigma))
+        # Without merging, no test has yet allowed for the search for the segment's ends.
+        price = math.log(_SEGMENTS_TESTED) + settings.strictness
+        return test.at_price(price) if settings.merge else test
 
     def shifts(self, settings: FitSettings, facts: SampleFacts) -> Shifts:
         mu = self.mu_and_sigma(settings)[0]
@@ -112,6 +140,10 @@ class Evidence:
 
     def supported_by_others(self, settings: FitSettings, segments: Cells) -> Flags:
         """Which segments other evidence shows to be real, whatever the sample's own says."""
+        return np.zeros(len(segments), np.bool_)
+
+    def contradicted(self, settings: FitSettings, segments: Cells, amplitude: Floats) -> Flags:
+        """Which segments other evidence shows to be no gain or loss of the given log2 size."""
         return np.zeros(len(segments), np.bool_)
 
     def alleles(self, settings: FitSettings, segments: Cells) -> Alleles | None:

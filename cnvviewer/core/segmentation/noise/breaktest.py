@@ -1,9 +1,8 @@
 """The F-test of a break, corrected for waves, heavy tails and the search; and merging by it.
 
 A break's evidence is its log-likelihood ratio, which for normal noise is half its t², with the
-measured variance of the two means in place of σ²/n.
-For a short side it is capped by what the tails of the noise allow. Its margin is that evidence less
-ln(N / the shorter side) and the strictness; it passes at ≥ 0.
+measured variance of the step in place of that of white noise. For a short side it is capped by what
+the tails of the noise allow. The break passes if its evidence covers its price.
 """
 
 import heapq
@@ -16,204 +15,264 @@ from numpy.typing import NDArray
 
 from cnvviewer.core.model.arrays import Flags, Floats, Ints
 from cnvviewer.core.segmentation.kernel import inlined, kernel
-from cnvviewer.core.segmentation.noise.probes import BINS_PER_ROOT, TAIL_BINS
-from cnvviewer.core.segmentation.noise.signal import Signal
-from cnvviewer.core.segmentation.noise.waves import Waves
+from cnvviewer.core.segmentation.noise.outliers import BINS_PER_ROOT, TAIL_BINS
+from cnvviewer.core.segmentation.noise.signal import Roles, Signal
+from cnvviewer.core.segmentation.noise.waves import SCALES, Waves
 from cnvviewer.core.segmentation.solver.cells import Cells
 from cnvviewer.core.segmentation.solver.cost import Cost, divergence
 
-_LEVEL_SHARE = 2 / 3
+# A sample of few probes shows its own noise poorly, so it is tested as if it had this many more.
+_SMALL_SAMPLE = 30_000
+# One end of a change may fall this share short of its price, if the other makes up for it.
+_SHARED_PRICE = 0.15
 _INFINITE_WEIGHT = 2.0**39
 _VERY_NOISY = 12  # Times the usual variance, as in a homozygous deletion.
 
 
+class _Rows(NamedTuple):
+    """Segments as a linked list, in which −1 ends a span. A spare last row holds pooled flanks."""
+
+    weight: Floats
+    mean: Floats
+    edges: Ints
+    before: Ints
+    after: Ints
+
+    @classmethod
+    def of(cls, segments: Cells) -> "_Rows":
+        spare = np.zeros((1, segments.weight.shape[1]))
+        before, after = np.arange(len(segments)) - 1, np.arange(len(segments)) + 1
+        before[segments.spans[:-1]] = after[segments.spans[1:] - 1] = -1
+        weight, mean = (np.concatenate([part, spare]) for part in (segments.weight, segments.mean))
+        return cls(weight, mean, segments.edges, before, after)
+
+
 class BreakTest(NamedTuple):
-    white: Floats
-    excess: Floats
+    """The tables have an entry a channel. A break's margin is evidence / noise_scale² − price.
+
+    extra_freedom is the number of channels beyond the first that count as much as it does.
+    breaks is the number that the sample has at the default strictness.
+    """
+
+    inflation: Floats
     drift: Floats
     tail_rate: Floats
+    ceiling: Floats
+    confirming: Floats
     local_variance: NDArray[np.uint8]
-    sites: float
-    strictness: float
     cost: Cost
+    extra_freedom: int
+    price: float
+    noise_scale: float = 1.0
+    breaks: int = 0
 
     @classmethod
     def of(
         cls, signal: Signal, waves: Sequence[Waves], strictness: float, drift: Floats
     ) -> "BreakTest":
-        white, excess = np.array([w.white for w in waves]), np.array([w.excess for w in waves])
-        tables = white, excess, drift, signal.tail_rate, signal.local_variance
-        return cls(*tables, float(len(signal.value)), float(strictness), signal.cost)
+        """With the price of a significance test: ln N for the search, plus the strictness."""
+        roles = signal.roles or Roles(np.full(len(waves), np.inf), np.zeros(len(waves)))
+        tables = np.array([part.inflation for part in waves]), drift, signal.tail_rate, *roles
+        freedom = 0 if signal.roles else len(waves) - 1
+        price = math.log(len(signal.value) + _SMALL_SAMPLE) + strictness
+        return cls(*tables, signal.local_variance, signal.cost, freedom, price)
+
+    def at_p_b(self, p_b: float) -> "BreakTest":
+        """With the price that the prior sets: a change has two ends, of −ln p_b each.
+
+        Above 0.01 it falls faster, so that at the slider's end the solver's every break stays.
+        """
+        return self.at_price(min(-2 * math.log(p_b), -4 * math.log(10 * p_b)))
+
+    @property
+    def p_b(self) -> float:
+        return math.exp(-self.price / 2)
+
+    def at_price(self, price: float) -> "BreakTest":
+        return self._replace(price=float(price))
 
     def channel(self, index: int) -> "BreakTest":
-        only = slice(index, index + 1)
-        tables = ("white", "excess", "drift", "tail_rate")
-        return self._replace(**{name: getattr(self, name)[only] for name in tables})
+        tables = ("inflation", "drift", "tail_rate", "ceiling", "confirming")
+        only = {name: getattr(self, name)[index : index + 1] for name in tables}
+        return self._replace(**only, extra_freedom=0)
 
     def merge(self, segments: Cells) -> Cells:
         """Remove the weakest failing break again and again."""
-        weight, mean = segments.weight.copy(), segments.mean.copy()
-        first = np.flatnonzero(_merge(self, weight, mean, segments.edges, segments.spans))
-        return segments.joined(first, weight[first], mean[first], segments.spans)
+        rows = _Rows.of(segments)
+        first = np.flatnonzero(_merge(self, rows))
+        return segments.joined(first, rows.weight[first], rows.mean[first], segments.spans)
 
     def margins(self, segments: Cells) -> Floats:
         """Of the break at each segment's start; NaN where there is none to test."""
-        margins = _margins(self, segments.weight, segments.mean, segments.edges)
-        margins[segments.spans[:-1]] = np.nan
-        return margins
+        return _margins(self, _Rows.of(segments))
 
     def margins_beside(self, weight: Floats, mean: Floats, level: Floats) -> Floats:
         """Of a break between each segment and a neighbour without end at the given level."""
         weights = np.full((2 * len(weight), len(level)), _INFINITE_WEIGHT)
         means = np.broadcast_to(level, weights.shape).copy()
         weights[1::2], means[1::2] = weight, mean
-        return _margins(self, weights, means, np.zeros(len(weights), np.int64))[1::2]
+        edges, pairs = np.zeros(len(weights) + 1, np.int64), 2 * np.arange(len(weight) + 1)
+        return self.margins(Cells(edges, weights, means, pairs))[1::2]
 
     def level_margins(self, segments: Cells, mu: Floats) -> Floats:
-        """Of each segment against μ. With no search for its ends, less strictness will do."""
-        test = self._replace(strictness=_LEVEL_SHARE * self.strictness)
-        margins = test.margins_beside(segments.weight, segments.mean, mu)
-        # With no break on it, nothing shows that a chromosome has not drifted as a whole.
-        whole = segments.spans[:-1][np.diff(segments.spans) == 1]
-        test = test._replace(excess=np.maximum(self.excess, self.drift[:, None] / 2))
-        margins[whole] = test.margins_beside(segments.weight[whole], segments.mean[whole], mu)
-        return margins
+        """Of each segment against μ, allowing for the drift of its chromosome."""
 
-    def split_margins(self, cells: Cells, limits: Ints) -> Floats:
-        """Of a break before each cell, with its sides reaching to the nearest other `limits`."""
-        return _split_margins(self, cells.weight, cells.mean, cells.edges, limits)
+        def margins(rows: Ints | slice, share: float) -> Floats:
+            drifting = np.maximum(self.inflation, 1 + share * self.drift[:, None] * SCALES)
+            test = self._replace(inflation=drifting)
+            return test.margins_beside(segments.weight[rows], segments.mean[rows], mu)
+
+        # A break is evidence that a chromosome has not just drifted, and the more so the more
+        # breaks the sample has, as fewer of them are then waves.
+        found = margins(slice(None), 1 / (1 + self.breaks))
+        whole = segments.spans[:-1][np.diff(segments.spans) == 1]
+        found[whole] = margins(whole, 1.0)
+        return found
 
 
 @inlined
-def _excess(table: Floats, channel: int, n: float) -> float:
+def _inflation(table: Floats, channel: int, n: float) -> float:
     fraction, exponent = math.frexp(min(max(n, 1.0), _INFINITE_WEIGHT))
     below, above = table[channel, exponent - 1], table[channel, exponent]
     return below + (above - below) * (2 * fraction - 1)
 
 
 @inlined
+def _step_inflation(table: Floats, channel: int, w1: float, w2: float) -> float:
+    """The variance of the step between two adjacent blocks, over that under white noise.
+
+    By the analysis of variance it is T(w1) + T(w2) − T(w1 + w2), where T inflates a block's mean.
+    Waves that span both blocks cancel in it.
+    """
+    longer = _inflation(table, channel, max(w1, w2)) - _inflation(table, channel, w1 + w2)
+    return _inflation(table, channel, min(w1, w2)) + longer
+
+
+@inlined
 def _local_variance(left: int, right: int, left_is_longer: bool) -> int:
-    """The quieter side's, as real changes are often noisy; but a very loud longer side's counts."""
+    """That of the less noisy side, as real changes are often noisier than their flanks.
+
+    But within a very noisy stretch, a short quieter run is no reason for a break.
+    """
     longer = left if left_is_longer else right
     return longer if longer >= _VERY_NOISY else min(left, right)
+
+
+@inlined
+def _tail_rate(table: Floats, channel: int, step: float) -> float:
+    side, size = int(step > 0), min(BINS_PER_ROOT * np.sqrt(abs(step)), TAIL_BINS - 1.5)
+    below, above = table[channel, side, int(size)], table[channel, side, int(size) + 1]
+    return below + (above - below) * (size - int(size))
 
 
 @inlined
 def _test(
     test: BreakTest, weight: Floats, mean: Floats, a: int, b: int, site: int
 ) -> tuple[float, float]:
-    """Margin and strength of the break between rows a and b. Channels add up as Hotelling's t²."""
-    evidence = strength = shorter = 0.0
-    channels = 0
+    """Margin and uncapped evidence of the break between rows a and b. Channels add up."""
+    evidence = uncapped = first_evidence = 0.0
     for c in range(weight.shape[1]):
         w1, w2, m1, m2 = weight[a, c], weight[b, c], mean[a, c], mean[b, c]
         if w1 <= 0 or w2 <= 0:
             continue
-        white, short, both = 1 / w1 + 1 / w2, min(w1, w2), m1 + (m2 - m1) * (w2 / (w1 + w2))
+        short, both = min(w1, w2), m1 + (m2 - m1) * (w2 / (w1 + w2))
         gain = w1 * divergence(test.cost, m1, both) + w2 * divergence(test.cost, m2, both)
-        loud = _local_variance(
+        gain = max(gain, 0.0) / test.noise_scale**2
+        local = _local_variance(
             test.local_variance[site, c, 0], test.local_variance[site, c, 1], w1 > w2
         )
-        step = np.sqrt(2 * max(gain, 0.0) * white / loud)
-        excess = _excess(test.excess, c, w1) + _excess(test.excess, c, w2)
-        gain *= white / (loud * test.white[c] * white + excess)
-        side = int((m1 > m2) == (w1 < w2))
-        size = min(BINS_PER_ROOT * np.sqrt(step), TAIL_BINS - 1.5)
-        below, above = test.tail_rate[c, side, int(size)], test.tail_rate[c, side, int(size) + 1]
-        evidence += min(gain, short * (below + (above - below) * (size - int(size))))
-        strength, shorter, channels = strength + gain, max(shorter, short), channels + 1
-    if channels == 0:
-        return -np.inf, 0.0
-    if channels > 1:  # The evidence on one degree of freedom that is as unlikely.
-        half = channels / 2
+        # Of the shorter side from the longer, in σ.
+        step = np.sqrt(2 * gain * (1 / w1 + 1 / w2) / local) * (1 if (m1 > m2) == (w1 < w2) else -1)
+        gain /= _step_inflation(test.inflation, c, w1, w2) + local - 1
+        most = max(short * test.ceiling[c], first_evidence if step * test.confirming[c] > 0 else 0)
+        capped = min(gain, short * _tail_rate(test.tail_rate, c, step), most)
+        first_evidence = capped if c == 0 else first_evidence
+        evidence, uncapped = evidence + capped, uncapped + gain
+    if (
+        test.extra_freedom and evidence
+    ):  # Hotelling's t², as the equally unlikely one on 1 degree of freedom.
+        half = (test.extra_freedom + 1) / 2
         evidence -= (
             (half - 0.5) * np.log(max(evidence, half)) - math.lgamma(half) + math.lgamma(0.5)
         )
-    return evidence - np.log(test.sites / shorter) - test.strictness, strength
+    return evidence - test.price, uncapped
 
 
 @inlined
-def _absorb(
-    weight: Floats, mean: Floats, a: int, from_weight: Floats, from_mean: Floats, b: int
-) -> None:
+def _absorb(weight: Floats, mean: Floats, a: int, b: int) -> None:
     for c in range(weight.shape[1]):
-        if from_weight[b, c] > 0:
-            weight[a, c] += from_weight[b, c]
-            mean[a, c] += (from_mean[b, c] - mean[a, c]) * (from_weight[b, c] / weight[a, c])
+        if weight[b, c] > 0:
+            weight[a, c] += weight[b, c]
+            mean[a, c] += (mean[b, c] - mean[a, c]) * (weight[b, c] / weight[a, c])
+
+
+@inlined
+def _between_flanks(test: BreakTest, rows: _Rows, row: int, site: int) -> float:
+    """The margin of a segment against both its flanks together, if those are of one level."""
+    left, right, spare = rows.before[row], rows.after[row], len(rows.weight) - 1
+    if left < 0 or right < 0:
+        return -np.inf
+    if _test(test, rows.weight, rows.mean, left, right, 0)[1] > test.price / 2:
+        return -np.inf
+    for c in range(rows.weight.shape[1]):
+        rows.weight[spare, c] = rows.mean[spare, c] = 0.0
+    _absorb(rows.weight, rows.mean, spare, left)
+    _absorb(rows.weight, rows.mean, spare, right)
+    a, b = (spare, row) if site == rows.edges[row] else (row, spare)
+    return _test(test, rows.weight, rows.mean, a, b, site)[0]
 
 
 @kernel
-def _margins(test: BreakTest, weight: Floats, mean: Floats, edges: Ints) -> Floats:
-    margins = np.full(len(weight), np.nan)
-    for row in range(1, len(weight)):
-        margins[row] = _test(test, weight, mean, row - 1, row, edges[row])[0]
+def _break_before(test: BreakTest, rows: _Rows, row: int) -> tuple[float, float]:
+    """As `_test`, but a break that just fails is tested again as one end of a change."""
+    left, site = rows.before[row], rows.edges[row]
+    margin, evidence = _test(test, rows.weight, rows.mean, left, row, site)
+    if -_SHARED_PRICE * test.price <= margin < 0:
+        for change in (left, row):
+            margin = max(margin, _between_flanks(test, rows, change, site))
+    return margin, evidence
+
+
+@kernel
+def _margins(test: BreakTest, rows: _Rows) -> Floats:
+    margins = np.full(len(rows.before), np.nan)
+    for row in range(len(margins)):
+        if rows.before[row] >= 0:
+            margins[row] = _break_before(test, rows, row)[0]
     return margins
 
 
 @kernel
-def _merge(test: BreakTest, weight: Floats, mean: Floats, edges: Ints, spans: Ints) -> Flags:
+def _merge(test: BreakTest, rows: _Rows) -> Flags:
     """Mark the rows that still begin a segment, and leave in each its segment's weight and mean.
 
     A heap entry counts only while it equals `queued` of its row.
     """
-    rows = len(weight)
-    alive, queued = np.ones(rows, np.bool_), np.full(rows, np.nan)
-    before, after = np.arange(rows) - 1, np.arange(rows) + 1
+    before, after = rows.before, rows.after
+    alive, queued = np.ones(len(before), np.bool_), np.full(len(before), np.nan)
     heap = [(0.0, 0) for _ in range(0)]
-    for span in range(len(spans) - 1):
-        first, stop = spans[span], spans[span + 1]
-        for row in range(first + 1, stop):
-            _queue(test, weight, mean, edges, row - 1, row, queued, heap)
-        while heap:
-            strength, row = heapq.heappop(heap)
-            if not alive[row] or strength != queued[row]:
+    for last in range(len(before)):
+        _queue(test, rows, last, queued, heap)
+        while heap and after[last] < 0:  # Each span is merged once it is queued to its end.
+            evidence, row = heapq.heappop(heap)
+            if not alive[row] or evidence != queued[row]:
                 continue
             left, right = before[row], after[row]
-            _absorb(weight, mean, left, weight, mean, row)
+            _absorb(rows.weight, rows.mean, left, row)
             alive[row], after[left] = False, right
-            if left > first:
-                _queue(test, weight, mean, edges, before[left], left, queued, heap)
-            if right < stop:
+            if right >= 0:
                 before[right] = left
-                _queue(test, weight, mean, edges, left, right, queued, heap)
+            # The longer segment is a side of two breaks, and a flank beyond two more.
+            for changed in (before[left], left, right, after[right] if right >= 0 else -1):
+                _queue(test, rows, changed, queued, heap)
     return alive
 
 
 @kernel
-def _queue(
-    test: BreakTest,
-    weight: Floats,
-    mean: Floats,
-    edges: Ints,
-    left: int,
-    row: int,
-    queued: Floats,
-    heap: list,
-) -> None:
-    margin, strength = _test(test, weight, mean, left, row, edges[row])
-    queued[row] = strength if margin < 0 else np.nan
-    if margin < 0:
-        heapq.heappush(heap, (strength, row))
-
-
-@kernel
-def _split_margins(
-    test: BreakTest, weight: Floats, mean: Floats, edges: Ints, limits: Ints
-) -> Floats:
-    rows = len(weight)
-    # Row i sums up what lies left of the break before cell i, and row rows + 1 + i what lies right.
-    shape = 2 * rows + 1, weight.shape[1]
-    side_w, side_m = np.zeros(shape), np.zeros(shape)
-    for run in range(len(limits) - 1):
-        first, stop = limits[run], limits[run + 1]
-        for cell in range(first, stop):
-            mirror = first + stop - 1 - cell
-            if cell > first:
-                _absorb(side_w, side_m, rows + 1 + mirror, side_w, side_m, rows + 2 + mirror)
-                _absorb(side_w, side_m, cell + 1, side_w, side_m, cell)
-            _absorb(side_w, side_m, rows + 1 + mirror, weight, mean, mirror)
-            _absorb(side_w, side_m, cell + 1, weight, mean, cell)
-    margins = np.full(rows, -np.inf)
-    for cell in range(1, rows):
-        margins[cell] = _test(test, side_w, side_m, cell, rows + 1 + cell, edges[cell])[0]
-    return margins
+def _queue(test: BreakTest, rows: _Rows, row: int, queued: Floats, heap: list) -> None:
+    if row < 0 or rows.before[row] < 0:
+        return
+    margin, evidence = _break_before(test, rows, row)
+    if margin < 0 and evidence != queued[row]:
+        heapq.heappush(heap, (evidence, row))
+    queued[row] = evidence if margin < 0 else np.nan

@@ -6,24 +6,28 @@ import numpy as np
 
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.settings import DEFAULT_STRICTNESS
+from cnvviewer.core.segmentation.noise.outliers import BINS_PER_ROOT
 from cnvviewer.core.segmentation.noise.probes import (
-    BINS_PER_ROOT,
     MEDIAN_DIFFERENCE,
     neighbour_differences,
     quantile,
+    weighted_quantile,
 )
 from cnvviewer.core.segmentation.noise.signal import probe_values
 from cnvviewer.core.segmentation.noise.survey import Survey
 
-_ONE_COPY_LOSS = 1.0
+# In log2: a one-copy loss in sequencing and on a typical array, and the range of real ones.
+_SEQUENCED_STEP, _ARRAY_STEP, _STEPS = 1.0, 0.45, (0.15, 1.25)
+_LONG_LOSS = 20  # probes
 _OUTLIER_BIN = 2 * BINS_PER_ROOT  # 4σ from the running median.
-_NINE_IN_TEN = 1.28
+_NINE_IN_TEN = 1.64  # Standard errors: either end of a loss may fail, in one case of twenty.
 _SHORTEST_EVENT = 3  # The running median of 5 damps anything shorter.
 
 
 @dataclass(frozen=True)
 class Quality:
-    """dlrs, mapd and waviness are in log2. Nine in ten one-copy losses (log2 ratio −1) of
+    """dlrs, mapd and waviness are in log2. A one-copy loss lowers the log2 ratio by one_copy_step,
+    which the sample's own losses show if step_is_measured. Nine in ten such losses of
     detection_probes probes, which typically span detection_bases, are called; 0 means none is.
     """
 
@@ -33,6 +37,8 @@ class Quality:
     outlier_share: float
     detection_probes: int
     detection_bases: int
+    one_copy_step: float
+    step_is_measured: bool
 
     @property
     def detection_limit(self) -> str:
@@ -40,20 +46,25 @@ class Quality:
             return "too few or too noisy probes to call a one-copy loss"
         bases = float(f"{self.detection_bases:.2g}")
         unit, size = ("Mb", 1e6) if bases >= 1e6 else ("kb", 1e3) if bases >= 1e3 else ("bp", 1)
+        origin = "as in this sample" if self.step_is_measured else "assumed"
         return (
-            f"a one-copy loss needs about {self.detection_probes} probes, {bases / size:g} {unit}"
+            f"a one-copy loss (log2 −{self.one_copy_step:.2g}, {origin}) needs about "
+            f"{self.detection_probes} probes, {bases / size:g} {unit}"
         )
 
 
-def assess(profile: Profile, survey: Survey) -> Quality:
-    value = probe_values(profile)[0]
+def assess(profile: Profile, survey: Survey, mu: float) -> Quality:
+    value = probe_values(profile, as_given=True)[0]
     differences = neighbour_differences(value, np.ones(len(value)), profile.offsets)
     dlrs = mapd = 0.0
     if len(differences):
         low, high = (quantile(differences, share) for share in (0.25, 0.75))
         dlrs = (high - low) / (2 * MEDIAN_DIFFERENCE)
         mapd = quantile(abs(differences), 0.5)
-    probes = _detection_limit(survey)
+    measured = _own_step(survey, mu)
+    is_sequenced = profile.counts is not None or profile.source.is_sequenced
+    step = measured or (_SEQUENCED_STEP if is_sequenced else _ARRAY_STEP)
+    probes = _detection_limit(survey, step)
     return Quality(
         dlrs,
         mapd,
@@ -61,15 +72,27 @@ def assess(profile: Profile, survey: Survey) -> Quality:
         float(survey.signal.residuals[0].reshape(2, -1)[:, _OUTLIER_BIN:].sum() / len(profile)),
         probes,
         _typical_span(profile, probes),
+        step,
+        bool(measured),
     )
 
 
-def _detection_limit(survey: Survey) -> int:
+def _own_step(survey: Survey, mu: float) -> float:
+    """The usual depth of the sample's long losses, a man's X among them; 0 if it has none."""
+    depth, probes = (
+        mu - survey.levels.mean[:, 0] * survey.signal.unit[0],
+        np.diff(survey.levels.edges),
+    )
+    losses = (probes >= _LONG_LOSS) & (_STEPS[0] <= depth) & (depth <= _STEPS[1])
+    return round(weighted_quantile(depth[losses], probes[losses], 0.5), 2) if losses.any() else 0.0
+
+
+def _detection_limit(survey: Survey, step: float) -> int:
     longest = np.diff(survey.signal.offsets).max()
     if longest < _SHORTEST_EVENT:
         return 0
     sizes = np.unique(np.geomspace(_SHORTEST_EVENT, longest, 400).round())
-    depth = _ONE_COPY_LOSS / survey.signal.unit[0]
+    depth = step / survey.signal.unit[0]
     unlucky = np.maximum(depth - _NINE_IN_TEN * np.sqrt(survey.waves[0].variance(sizes)), 0)
     test = survey.test(DEFAULT_STRICTNESS)
     called = test.margins_beside(sizes[:, None], -unlucky[:, None], np.zeros(1)) >= 0

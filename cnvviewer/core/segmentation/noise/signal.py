@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,16 +11,25 @@ from cnvviewer.core.model.arrays import Flags, Floats, Ints
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.settings import FitSettings
 from cnvviewer.core.segmentation.kernel import kernel
+from cnvviewer.core.segmentation.noise.outliers import TAIL_BINS, damp, tail_rate_function
+from cnvviewer.core.segmentation.noise.precision import calibrated
 from cnvviewer.core.segmentation.noise.probes import (
-    CLIP,
-    TAIL_BINS,
-    damp,
     estimate_sigma,
     measure_local_variance,
     neighbour_differences,
-    tail_rate_function,
 )
 from cnvviewer.core.segmentation.solver.cost import GAUSSIAN, Cost
+
+
+class Roles(NamedTuple):
+    """For channels that are less reliable than the first: an entry a channel.
+
+    By itself, a site gives no more evidence than the `ceiling`. But a channel may match the first
+    one's evidence where the shorter side of a break moves in the direction `confirming`, 1 or −1.
+    """
+
+    ceiling: Floats
+    confirming: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +38,8 @@ class Signal:
 
     Values are in multiples of the channel's `unit`, its estimated σ, or in whatever another
     `cost` asks for. A break may lie before the sites marked `breakable`.
-    residuals has the counts of `damp` for each channel, and ceiling the most evidence that one of
-    its sites can give. local_variance has both sides of `measure_local_variance` for each value.
+    residuals has the counts of `damp` for each channel. local_variance has both sides of
+    `measure_local_variance` for each value. Without `roles`, all channels count alike.
     """
 
     offsets: Ints
@@ -40,12 +50,11 @@ class Signal:
     residuals: Ints
     local_variance: NDArray[np.uint8]
     cost: Cost = GAUSSIAN
-    ceiling: Floats | None = None
+    roles: Roles | None = None
 
     @cached_property
     def tail_rate(self) -> Floats:
-        tails = np.array([tail_rate_function(counts, CLIP) for counts in self.residuals])
-        return tails if self.ceiling is None else np.minimum(tails, self.ceiling[:, None, None])
+        return np.array([tail_rate_function(counts) for counts in self.residuals])
 
 
 def channel(
@@ -63,14 +72,15 @@ def channel(
     local_variance = np.ones((len(value), 2), np.uint8)
     if not keep_outliers:
         measure_local_variance(value, weight, local_variance)
-        counts = damp(value, weight, offsets, CLIP)
+        counts = damp(value, weight, offsets)
     columns = value[:, None], weight[:, None], np.array([sigma]), counts[None]
     return Signal(offsets, breakable, *columns, local_variance[:, None])
 
 
 def log_ratio_signal(profile: Profile, settings: FitSettings) -> Signal:
     breakable = places_for_breaks(profile, settings)
-    return channel(*probe_values(profile), profile.offsets, breakable, settings.keep_outliers)
+    value, weight = probe_values(profile, settings.keep_outliers)
+    return channel(value, weight, profile.offsets, breakable, settings.keep_outliers)
 
 
 def places_for_breaks(profile: Profile, settings: FitSettings) -> Flags:
@@ -84,12 +94,14 @@ def places_for_breaks(profile: Profile, settings: FitSettings) -> Flags:
     return breakable
 
 
-def probe_values(profile: Profile) -> tuple[Floats, Floats]:
-    """Copies of the log ratios and of the weights, which are scaled to a mean of 1."""
+def probe_values(profile: Profile, as_given: bool) -> tuple[Floats, Floats]:
+    """Copies of the log ratios and weights. These have a mean of 1, and are calibrated or not."""
     value, given = profile.log2ratio.copy(), profile.weight
     weight = np.ones(len(value)) if given is None else given / given.mean()
     _shuffle_ties(value, weight, _changes(profile.start, profile.offsets))
-    return value, weight
+    if given is None or as_given:
+        return value, weight
+    return value, calibrated(value, weight, profile.end - profile.start)
 
 
 def _changes(values: Ints, offsets: Ints) -> Flags:

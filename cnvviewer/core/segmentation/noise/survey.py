@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,23 +11,19 @@ from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.settings import DEFAULT_STRICTNESS
 from cnvviewer.core.segmentation.kernel import in_parallel
 from cnvviewer.core.segmentation.noise.breaktest import BreakTest
-from cnvviewer.core.segmentation.noise.probes import weighted_quantile
-from cnvviewer.core.segmentation.noise.signal import Signal, channel
-from cnvviewer.core.segmentation.noise.waves import SCALES, BlockMeans, Waves
+from cnvviewer.core.segmentation.noise.drift import measure_drift
+from cnvviewer.core.segmentation.noise.signal import Roles, Signal, channel
+from cnvviewer.core.segmentation.noise.waves import BlockMeans, Waves
 from cnvviewer.core.segmentation.solver.cells import Cells, concatenate
 from cnvviewer.core.segmentation.solver.model import Model
 
 _LIBERAL_P_B = 0.01
 # Waves are measured within segments, and segments depend on the waves: a few rounds settle it.
-# They merge leniently, or each faint break that is lost would pass for a wave and cost others.
-_ROUNDS = (1.0, 1.0, 1.0, DEFAULT_STRICTNESS)
-# The drift of whole chromosomes is at most this many times the waves seen within them, and at most
-# a third of σ. More scatter than that is aneuploidy.
-_MOST_DRIFT, _LARGEST_DRIFT = 4, (1 / 3) ** 2
+_ROUNDS = 4
 # The quadratic recursion is offered every place on a chromosome of up to this many, and on longer
 # ones the breaks that any channel shows at a very low strictness.
 EXACT_UP_TO = 1000
-_LENIENT = -6.0
+_LENIENT = -8.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +41,17 @@ class Survey:
     levels: Cells
     drift: Floats
 
+    @cached_property
+    def solvable(self) -> Cells:
+        return self.restrict(self.fine)
+
+    def restrict(self, fine: Cells) -> Cells:
+        """The cells that the solver is given, out of some with every place for a break."""
+        return fine.screened() if self.offered is None else fine.only(self.offered)
+
     def test(self, strictness: float) -> BreakTest:
-        return BreakTest.of(self.signal, self.waves, strictness, self.drift)
+        test = BreakTest.of(self.signal, self.waves, strictness, self.drift)
+        return test._replace(breaks=self.levels.breaks)
 
 
 def survey(signal: Signal, job: Job) -> Survey:
@@ -53,11 +59,12 @@ def survey(signal: Signal, job: Job) -> Survey:
     fine = _fine_cells(signal)
     levels = candidates = _liberal_fit(signal, fine.screened(), job)
     blocks = BlockMeans(signal.value[:, 0], signal.weight[:, 0])
-    for strictness in _ROUNDS:
+    for _ in range(_ROUNDS):
         job.check()
-        waves = (blocks.measure_waves(levels.edges),)
-        levels = BreakTest.of(signal, waves, strictness, np.zeros(1)).merge(candidates)
-    return Survey(signal, fine, None, candidates, waves, levels, _drift(levels, waves[0]))
+        waves = (blocks.measure_waves(levels.edges, levels.breaks),)
+        levels = BreakTest.of(signal, waves, DEFAULT_STRICTNESS, np.zeros(1)).merge(candidates)
+    drift = np.array([measure_drift(levels, waves[0])])
+    return Survey(signal, fine, None, candidates, waves, levels, drift)
 
 
 def survey_at(
@@ -81,7 +88,7 @@ def stack(
     offsets: Ints,
     breakable: Flags,
     job: Job,
-    ceiling: Floats | None = None,
+    roles: Roles | None = None,
 ) -> Survey:
     """Of several channels, each given by its own survey and the sites that it has values at."""
     value, weight = np.zeros((2, offsets[-1], len(parts)))
@@ -92,9 +99,7 @@ def stack(
         value[at, index], weight[at, index] = part.signal.value[:, 0], part.signal.weight[:, 0]
     unit = np.concatenate([part.signal.unit for part, _ in parts])
     residuals = np.concatenate([part.signal.residuals for part, _ in parts])
-    signal = Signal(
-        offsets, breakable, value, weight, unit, residuals, local_variance, ceiling=ceiling
-    )
+    signal = Signal(offsets, breakable, value, weight, unit, residuals, local_variance, roles=roles)
     return combine(signal, parts, job)
 
 
@@ -123,16 +128,3 @@ def _liberal_fit(signal: Signal, cells: Cells, job: Job) -> Cells:
     model = Model(signal.offsets, 0.5, p_b, mu, cost=signal.cost)
     runs = in_parallel(lambda a, b: model.solve(cells, job, slice(a, b + 1)), signal.offsets)
     return concatenate(runs)
-
-
-def _drift(levels: Cells, waves: Waves) -> Floats:
-    """The variance between whole chromosomes, from waves too long to see within one.
-
-    It is the scatter of the levels, up to what the waves that were seen make believable.
-    """
-    weight, mean = levels.weight[:, 0], levels.mean[:, 0]
-    away = abs(mean - weighted_quantile(mean, weight, 0.5))
-    scatter = (1.4826 * weighted_quantile(away, weight, 0.5)) ** 2
-    chromosome = weight.sum() / (len(levels.spans) - 1)
-    seen = np.interp(chromosome, SCALES, waves.excess)
-    return np.array([min(scatter, _MOST_DRIFT * seen, _LARGEST_DRIFT)])

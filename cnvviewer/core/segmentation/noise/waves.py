@@ -1,4 +1,8 @@
-"""How much a mean of n neighbouring probes varies, which on real arrays is more than σ²/n."""
+"""How much a mean of n neighbouring probes varies, which on real arrays is more than σ²/n.
+
+The measure is the Allan variance: that of the difference between two adjacent blocks of n probes,
+over what white noise would give. It is 1 without waves, and grows with n where there are some.
+"""
 
 from dataclasses import dataclass
 from statistics import NormalDist
@@ -10,39 +14,28 @@ from cnvviewer.core.segmentation.kernel import kernel
 from cnvviewer.core.segmentation.noise.probes import quantile
 
 SCALES = 2.0 ** np.arange(41)
-# Waves fade more slowly than white noise, and are too smooth to show in one or two probes.
-_FADING = SCALES**-0.4 * SCALES / (SCALES + 2)
-# Their strength on typical arrays, and its spread: a sample of few probes cannot show its own.
-_TYPICAL, _SPREAD = 0.25, 0.1
-# Breaks too faint to find make white noise look this wavy.
-_APPARENT = 0.006
-# Waves are stronger in some places than over the whole genome.
-_MARGIN = 2.15
-# Strong short waves, as between the exons of a gene, need not bring long ones. From this many
-# probes on, the law exceeds the strength that was measured by no more than this.
-_LONG_WAVE, _UNSEEN = 64, 0.15
+# On real arrays the excess over 1 grows about this much when the blocks double. That prediction
+# counts as much as this many pairs of blocks, so it decides where a sample has few.
+_GROWTH, _PRIOR_PAIRS = 1.3, 25
 # The test lives in the tails, so variances are read there, from this quantile of |a − b|,
-# or from a lower one where a few missed breaks would fill the tail.
-_TAIL, _MISSED_BREAKS = 0.95, 5
-# Relative errors of a variance: from one pair of blocks, and from the law's misfit.
-_PAIR_ERROR, _MISFIT = 2.33, 0.03
-_SIGNIFICANT = 1.5
-_SHORTEST_WAVE = 16  # In shorter blocks, counts and rounded values make quantiles jump.
-_LEAST_WHITE = 0.9  # Less would count a near copy of another channel as fresh evidence.
-_FEWEST_PAIRS = 8
+# or from a lower one where missed breaks would fill the tail: a few, or a share of those found.
+_TAIL, _MISSED_BREAKS, _MISSED_SHARE = 0.98, 3, 0.3
+_FEWEST_PAIRS = 4
 _PLACES = 16384
 
 
 @dataclass(frozen=True, eq=False)
 class Waves:
-    """A mean of n probes has the variance white / n + excess(n), tabulated at SCALES, in σ²."""
+    """A mean of n probes has the variance inflation(n) · σ²/n. It is tabulated at SCALES.
 
-    white: float
-    excess: Floats
+    waviness is the largest standard deviation of block means beyond white noise, in σ.
+    """
+
+    inflation: Floats
     waviness: float
 
     def variance(self, probes: Floats) -> Floats:
-        return self.white / probes + np.interp(probes, SCALES, self.excess)
+        return np.interp(probes, SCALES, self.inflation) / probes
 
 
 class BlockMeans:
@@ -52,47 +45,37 @@ class BlockMeans:
         self._sums = _cumulate(value, weight)
         self._places = np.linspace(0, len(value) - 1, min(len(value), _PLACES)).astype(np.int64)
 
-    def measure_waves(self, edges: Ints) -> Waves:
+    def measure_waves(self, edges: Ints, breaks: int = 0) -> Waves:
         """From pairs of blocks within the segments between `edges`, as real breaks are no waves."""
         segment = np.searchsorted(edges, self._places, side="right")
         room = np.minimum(self._places - edges[segment - 1], edges[segment] - self._places)
-        variances, pairs = [], []
+        variances, pairs, missed = [], [], max(_MISSED_BREAKS, _MISSED_SHARE * breaks)
         for scale in SCALES.astype(np.int64):
             differences = _block_differences(self._sums, self._places[room >= scale], scale)
             count = len(differences) * edges[-1] / len(self._places) / (2 * scale)
             if count < _FEWEST_PAIRS:
                 break
-            share = min(max(1 - _MISSED_BREAKS / count, 0.5), _TAIL)
+            share = min(max(1 - missed / count, 0.5), _TAIL)
             normal = NormalDist(0, np.sqrt(2)).inv_cdf((1 + share) / 2)
-            variances.append((quantile(differences, share) / normal) ** 2 / scale)
+            variances.append((quantile(differences, share) / normal) ** 2)
             pairs.append(count)
         return _fit(np.array(variances), np.array(pairs))
 
 
-def _fit(variance: Floats, pairs: Floats) -> Waves:
-    """Least squares for white / n + strength · _FADING, keeping what clearly exceeds the law."""
-    if len(variance) == 0 or variance[0] < 0.01:  # Too few probes, or data without noise.
-        return Waves(1.0, np.zeros(len(SCALES)), 0.0)
-    n, fading = SCALES[: len(variance)], _FADING[: len(variance)]
-    error = np.maximum(variance, variance[0] / n) * np.hypot(_PAIR_ERROR / np.sqrt(pairs), _MISFIT)
-    error[0] *= 10  # Damping narrows single probes much more than means.
-    design = np.r_[np.c_[1 / n, fading] / error[:, None], [[0, 1 / _SPREAD]]]
-    wanted = np.r_[variance / error, _TYPICAL / _SPREAD]
-    white, strength = np.linalg.solve(design.T @ design, design.T @ wanted)
-    if strength < 0:
-        white, strength = design[:, 0] @ wanted / (design[:, 0] @ design[:, 0]), 0.0
-    white = max(white, variance[0], _LEAST_WHITE)
-    doubt = 1 + _SIGNIFICANT * _PAIR_ERROR / np.sqrt(pairs)
-    beyond = np.zeros(len(SCALES))
-    beyond[: len(n)] = np.maximum(variance - (white / n + strength * fading) * doubt, 0)
-    beyond[SCALES < _SHORTEST_WAVE] = 0
-    most = np.full(len(SCALES), np.inf)
-    most[: len(n)] = np.maximum(variance - white / n, 0) / fading + _UNSEEN
-    most[SCALES < _LONG_WAVE] = np.inf
-    law = np.minimum(_MARGIN * max(strength - _APPARENT, 0), np.minimum.accumulate(most))
-    excess = (law + np.maximum.accumulate(beyond / _FADING)) * _FADING
-    waviness = np.sqrt(np.max(variance - white / n * doubt, initial=0.0))
-    return Waves(float(white), excess, float(waviness))
+def _fit(allan: Floats, pairs: Floats) -> Waves:
+    if len(allan) and allan[0] < 0.01:  # Data without noise.
+        return Waves(np.ones(len(SCALES)), 0.0)
+    excess, last = np.zeros(len(SCALES)), 0.0
+    for scale in range(len(SCALES)):
+        last *= _GROWTH
+        if scale < len(allan):
+            last += pairs[scale] / (pairs[scale] + _PRIOR_PAIRS) * (allan[scale] - 1 - last)
+        excess[scale] = last = max(last, 0)
+    # The variance of a mean of n is that of a mean of 2n, plus that of half the difference
+    # between its two blocks: so it is the sum of those differences over all longer scales.
+    inflation = 1 + SCALES * np.cumsum((excess / (2 * SCALES))[::-1])[::-1]
+    certain = allan - 1 - 3.5 / np.sqrt(pairs)  # Less one and a half standard errors.
+    return Waves(inflation, float(np.sqrt(np.max((certain / SCALES[: len(allan)])[3:], initial=0))))
 
 
 @kernel

@@ -35,6 +35,11 @@ class Cells:
     def __len__(self) -> int:
         return len(self.weight)
 
+    @property
+    def breaks(self) -> int:
+        """The number of edges within spans."""
+        return len(self) + 1 - len(self.spans)
+
     def pooled(self, first: Ints, spans: Ints | None = None) -> "Cells":
         """Longer cells that begin at the given cells, over all spans or over a run of them."""
         if len(first) == len(self):

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from cnvviewer.core.files.suffixes import PANEL, PRESET, is_workspace
 from cnvviewer.core.model.chromosomes import natural_key
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.words import listing
-from cnvviewer.core.readers import file_kind
-from cnvviewer.core.saved.workspace import is_workspace
+from cnvviewer.core.readers.companions import file_kind
 
 _NEVER_DATA = {
     *(".md", ".log", ".json", ".html", ".pdf", ".doc", ".docx", ".ppt", ".pptx", ".ini", ".db"),
     *(".png", ".svg", ".jpg", ".jpeg", ".tif", ".tiff", ".md5", ".tbi", ".py", ".r", ".sh"),
-    *(".cnvp", ".iscn"),
+    *(PRESET, PANEL, ".iscn"),
 }
 # How the tables and the VCF that this program writes begin.
 _OWN_OUTPUT = re.compile(

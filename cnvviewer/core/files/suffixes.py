@@ -1,0 +1,13 @@
+"""The suffixes of the files that the program stores."""
+
+from pathlib import Path
+
+WORKSPACE, PRESET, PANEL = ".cnvw", ".cnvp", ".cnvpanel"
+
+
+def is_workspace(path: str | Path) -> bool:
+    return Path(path).suffix.lower() == WORKSPACE
+
+
+def is_panel(path: str | Path) -> bool:
+    return Path(path).suffix.lower() == PANEL
