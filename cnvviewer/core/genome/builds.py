@@ -7,11 +7,6 @@ from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.settings import SampleFacts
 
 Stretches = tuple[tuple[int, int], ...]
-# The lengths of GRCh38's chromosomes 1 to 22 and X, rounded down.
-HUMAN_MEGABASES = (
-    *(248, 242, 198, 190, 181, 170, 159, 145, 138, 133, 135, 133),
-    *(114, 107, 101, 90, 83, 80, 58, 64, 46, 50, 156),
-)
 
 
 @dataclass(frozen=True)

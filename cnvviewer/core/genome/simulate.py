@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cnvviewer.core.genome.builds import HUMAN_MEGABASES
 from cnvviewer.core.model.arrays import Floats, Ints
 from cnvviewer.core.model.errors import SettingError
+from cnvviewer.core.model.numbering import HUMAN_MEGABASES
 from cnvviewer.core.model.profile import Origin, Profile
 
 _NAMES = tuple(f"chr{name}" for name in (*range(1, 23), "X"))

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from cnvviewer.core.model.arrays import Flags, Floats, Ints
 from cnvviewer.core.model.chromosomes import POSITION_BITS, unify
 from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.numbering import likely_numbering
 
 # Programs write such log2 ratios as -20, -1022 or 999 for "no data"; no measurement gets there.
 _MEASURABLE = (-15.0, 99.0)
@@ -54,7 +55,8 @@ def rows_from_arrays(
         key: _floats(key, column, size) for key, column in given.items() if column is not None
     }
     spellings, codes = _factorise(chrom, size)
-    chromosomes, index = unify(spellings)
+    positions = ((codes, columns[key]) for key in ("pos", "end") if key in columns)
+    chromosomes, index = unify(spellings, likely_numbering(spellings, positions))
     start, stop = extents(columns.pop("pos"), columns.pop("end", None))
     places = Places(chromosomes, np.array(index, np.int32)[codes], start, stop)
     return places, columns

@@ -1,7 +1,7 @@
 """Chromosome names: their spellings, their order, and what 23 and 24 stand for."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 # Positions fit in this many bits, so a chromosome index and a position pack into one integer.
@@ -79,7 +79,7 @@ def autosomal(names: Sequence[str]) -> list[bool]:
 def is_numbered_or_lettered(name: str) -> bool:
     """True for a proper chromosome in any spelling, false for a contig or any other text."""
     bare = bare_name(name)
-    return _is_number(bare) or bare in _LETTER_RANK
+    return is_number(bare) or bare in _LETTER_RANK
 
 
 def natural_key(text: str) -> tuple[list[str | tuple[int, str]], str]:
@@ -95,7 +95,7 @@ def natural_key(text: str) -> tuple[list[str | tuple[int, str]], str]:
 def chromosome_key(name: str) -> tuple:
     """A sort key: numbers, then X, Y and the mitochondrion, then contigs in natural order."""
     bare = bare_name(name)
-    if _is_number(bare):
+    if is_number(bare):
         return 0, int(bare)
     if bare in _ROMAN:  # X is among them, which is its place as a sex chromosome too.
         return 1, _ROMAN[bare]
@@ -104,25 +104,11 @@ def chromosome_key(name: str) -> tuple:
     return 3, natural_key(bare)
 
 
-def likely_numbering(spellings: Collection[str]) -> str:
-    """The key of NUMBERINGS that the chromosomes of a file point to."""
-    names = {bare_name(spelling) for spelling in spellings}
-    high = {int(name) for name in names if _is_number(name) and int(name) > 22}
-    if high == {24, 25} and "22" in names and "X" not in names:
-        return "affymetrix"
-    if max(high, default=0) > 24 or (high and {"22", "X"} <= names):
-        return "autosomes"
-    return "human"
-
-
-def unify(
-    spellings: Sequence[str], numbering: str | None = None
-) -> tuple[tuple[str, ...], list[int]]:
+def unify(spellings: Sequence[str], numbering: str) -> tuple[tuple[str, ...], list[int]]:
     """The chromosomes in order, and the index of each spelling: -1 where it names none.
 
     The names have a `chr` prefix if most spellings do. Contigs keep their spelling.
     """
-    numbering = numbering or likely_numbering(spellings)
     bare = [_renumber(bare_name(spelling), numbering) for spelling in spellings]
     proper = [spelling.strip() for spelling in spellings if is_numbered_or_lettered(spelling)]
     prefixed = 2 * sum(bool(_PREFIX.match(spelling)) for spelling in proper) > len(proper)
@@ -134,14 +120,14 @@ def unify(
     return tuple(shown[name] for name in index), [index.get(name, -1) for name in bare]
 
 
-def _is_number(bare: str) -> bool:
+def is_number(bare: str) -> bool:
     return bare.isascii() and bare.isdigit() and len(bare) < 10
 
 
 def _renumber(bare: str, numbering: str) -> str:
     if bare.upper() in _MISSING_NAMES:
         return ""
-    if numbering != "autosomes" and _is_number(bare) and int(bare) > 22:
+    if numbering != "autosomes" and is_number(bare) and int(bare) > 22:
         return NUMBERINGS[numbering].get(bare, "")
     return bare
 

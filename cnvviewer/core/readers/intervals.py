@@ -105,7 +105,9 @@ def _read(
     unit = bases_per_unit(plan, [fields], own.encoder.texts, options, notes)
     ends = fields["end"] * unit if "end" in fields else None
     start, end = extents(fields["start"] * unit, ends, first_base(plan, fields, notes))
-    chromosomes, index = places.name_chromosomes(own.encoder.texts, plan, options, notes)
+    chromosomes, index = places.name_chromosomes(
+        own.encoder.texts, [fields], unit, plan, options, notes
+    )
     where = pl.DataFrame({"chromosome": index[fields["chromosome"]], "start": start, "end": end})
     return where.hstack(_as_log2(pl.concat(labels), plan, options, notes)), chromosomes
 

@@ -1,15 +1,16 @@
 """The coordinates of rows: from the table's own columns, or from a probe map."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from cnvviewer.core.model.chromosomes import bare_name, likely_numbering, unify
+from cnvviewer.core.model.chromosomes import bare_name, unify
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.job import Job
+from cnvviewer.core.model.numbering import likely_numbering
 from cnvviewer.core.model.words import cell_listing
 from cnvviewer.core.readers import limits
 from cnvviewer.core.readers.columns import LOCUS, Plan, make_plan
@@ -177,12 +178,26 @@ def locator(plan: Plan, options: ReadOptions, job: Job) -> CoordinateColumns | P
 
 
 def name_chromosomes(
-    spellings: list[str], plan: Plan, options: ReadOptions, notes: list[str]
+    spellings: list[str],
+    parts: Iterable[Fields],
+    unit: int,
+    plan: Plan,
+    options: ReadOptions,
+    notes: list[str],
 ) -> tuple[tuple[str, ...], NDArray[np.int32]]:
-    """The chromosomes in order, and for each code its chromosome or -1."""
+    """The chromosomes in order, and for each code its chromosome or -1.
+
+    The positions in `parts` count `unit` bases each.
+    """
     spellings = ["" if spelling.startswith("#") else spelling for spelling in spellings]
     bare = {bare_name(spelling) for spelling in spellings}
-    numbering = options.numbering or plan.format.numbering(bare) or likely_numbering(spellings)
+    positions = (
+        (part["chromosome"], part[role] * unit)
+        for part in parts
+        for role in part.keys() & {"start", "end"}
+    )
+    stated = options.numbering or plan.format.numbering(bare)
+    numbering = stated or likely_numbering(spellings, positions)
     plan.reading["numbering"] = numbering
     chromosomes, index = unify(spellings, numbering)
     renamed = {

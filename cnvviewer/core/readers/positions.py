@@ -4,15 +4,12 @@ import re
 
 import numpy as np
 
-from cnvviewer.core.genome.builds import HUMAN_MEGABASES
 from cnvviewer.core.model.arrays import Floats
-from cnvviewer.core.model.chromosomes import bare_name
+from cnvviewer.core.model.numbering import has_human_lengths, position_ranges
 from cnvviewer.core.readers.columns import Plan
 from cnvviewer.core.readers.options import UNITS, ReadOptions
 from cnvviewer.core.readers.places import Fields
 from cnvviewer.core.readers.vocabulary import key, unit_of
-
-_FEWEST_CHROMOSOMES = 15
 
 
 def bases_per_unit(
@@ -38,14 +35,8 @@ def _likely_unit(plan: Plan, parts: list[Fields], spellings: list[str]) -> str |
 
 
 def _is_human_in_kilobases(parts: list[Fields], spellings: list[str]) -> bool:
-    """True if the last position of most autosomes is near their human length in kb."""
-    last = np.zeros(len(spellings))
-    for part in parts:
-        np.fmax.at(last, part["chromosome"], part["start"])
-    lengths = {str(number): 1000 * size for number, size in enumerate(HUMAN_MEGABASES[:22], 1)}
-    ends = zip(map(bare_name, spellings), last, strict=True)
-    fits = [0.75 < end / lengths[name] < 1.25 for name, end in ends if name in lengths]
-    return len(fits) >= _FEWEST_CHROMOSOMES and bool(np.mean(fits) >= 0.8)
+    starts = ((part["chromosome"], part["start"]) for part in parts)
+    return has_human_lengths(position_ranges(spellings, starts), UNITS["kb"])
 
 
 def _fractional_unit(plan: Plan, starts: list[Floats], largest: float) -> str | None:

@@ -50,7 +50,9 @@ def read_rows(plan: Plan, options: ReadOptions, job: Job, notes: list[str]) -> l
     groups, skipped = _collect(plan, locate, job)
     unit = bases_per_unit(locate.plan, list(groups.values()), locate.encoder.texts, options, notes)
     base = first_base(locate.plan, next(iter(groups.values())), notes)
-    chromosomes, index = places.name_chromosomes(locate.encoder.texts, plan, options, notes)
+    chromosomes, index = places.name_chromosomes(
+        locate.encoder.texts, groups.values(), unit, plan, options, notes
+    )
     plan.reading |= locate.plan.reading | {"first_base": base}
     samples = []
     for group in list(groups):

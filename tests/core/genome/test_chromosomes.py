@@ -1,6 +1,7 @@
 import pytest
 
 from cnvviewer.core.model.chromosomes import bare_name, is_autosome, natural_key, unify
+from cnvviewer.core.model.numbering import likely_numbering
 
 AUTOSOMES = [str(number) for number in range(1, 23)]
 
@@ -27,7 +28,9 @@ def test_autosomes():
 
 
 def test_order_and_style():
-    names, index = unify(["chr10", "scaffold_10", "chrM", "chr2", "23", "scaffold_9", "0", "Chr02"])
+    names, index = unify(
+        ["chr10", "scaffold_10", "chrM", "chr2", "23", "scaffold_9", "0", "Chr02"], "human"
+    )
     assert names == ("chr2", "chr10", "chrX", "chrM", "scaffold_9", "scaffold_10")
     assert index == [1, 5, 3, 0, 2, 4, -1, 0]
 
@@ -42,7 +45,8 @@ def test_order_and_style():
     ],
 )
 def test_numbers_above_22(above_22, expected):
-    assert unify(AUTOSOMES + above_22)[0] == tuple(AUTOSOMES + expected)
+    names = AUTOSOMES + above_22
+    assert unify(names, likely_numbering(names))[0] == tuple(AUTOSOMES + expected)
 
 
 def test_natural_order():

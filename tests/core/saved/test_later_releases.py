@@ -149,7 +149,7 @@ def no_scale(plan, samples, options, notes):
         (profiles, "choose_scale", other_scale),
         (profiles, "choose_scale", no_scale),
         (positions, "_likely_unit", lambda *_: "kb"),
-        (places, "likely_numbering", lambda _: "autosomes"),
+        (places, "likely_numbering", lambda *_: "autosomes"),
         (columns, "_find_values", lambda plan: plan.values.update({3: ""})),
     ],
 )
