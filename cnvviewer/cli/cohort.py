@@ -45,6 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, default=0, metavar="N", help="(0)")
     add("--sex-chromosomes", action="store_true", help="test X and Y too")
 
+    options.add_sample_table_argument(parser)
     options.add_settings_arguments(parser)
     add_read_arguments(parser)
     add_batch_arguments(parser)
@@ -111,7 +112,10 @@ def _test(arguments: argparse.Namespace) -> "PermutationTest":
 def _recipe(arguments: argparse.Namespace) -> "Recipe":
     from cnvviewer.core.batch.recipe import Recipe
 
-    return Recipe(options.settings_from(arguments), options.context_from(arguments))
+    table = options.sample_table_from(arguments)
+    return Recipe(
+        options.settings_from(arguments), options.context_from(arguments), sample_table=table
+    )
 
 
 def _load(arguments: argparse.Namespace, job: "Job") -> "LoadedCohort":
@@ -119,7 +123,7 @@ def _load(arguments: argparse.Namespace, job: "Job") -> "LoadedCohort":
     from cnvviewer.core.cohort.loading import load_planned, plan_cohort
 
     recipe = _recipe(arguments)
-    planned = plan_cohort(arguments.files, read_options(arguments), job)
+    planned = plan_cohort(arguments.files, read_options(arguments), job, recipe.sample_table.path)
     # With no array to segment, no cluster is contacted.
     count, scheduler = (arguments.workers, arguments.scheduler) if planned.units else (None, None)
     with open_workers(len(planned.units), count, scheduler) as workers:

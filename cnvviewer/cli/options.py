@@ -16,6 +16,7 @@ from cnvviewer.core.model.settings import PRIORS, SEXES, Settings
 from cnvviewer.core.writers.options import CHROMOSOME_STYLES, ExportOptions
 
 if TYPE_CHECKING:
+    from cnvviewer.core.batch.sample_table import SampleTable
     from cnvviewer.core.model.profile import Profile
     from cnvviewer.core.results.result import Result
     from cnvviewer.core.results.tracks import Context
@@ -106,6 +107,22 @@ def add_joint_argument(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_sample_table_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--sample-table",
+        type=Path,
+        metavar="FILE",
+        help="TSV, CSV or xlsx with a row a sample and any of the columns sex, reference sex, "
+        "purity and ploidy; a filled cell overrides the flag",
+    )
+
+
+def sample_table_from(arguments: argparse.Namespace) -> "SampleTable":
+    from cnvviewer.core.batch.sample_table import SampleTable, read_sample_table
+
+    return read_sample_table(arguments.sample_table) if arguments.sample_table else SampleTable()
+
+
 def _bases(text: str) -> int:
     match = re.fullmatch(r"(\d{1,13}(?:\.\d+)?) ?([kmg]?)(?:bp?)?", _plain_number(text).lower())
     if not match:
@@ -191,11 +208,16 @@ def context_from(arguments: argparse.Namespace, base: "Context | None" = None) -
     return context
 
 
-def results_from_workspace(path: Path, arguments: argparse.Namespace) -> Iterator["Result"]:
-    """The results that the window showed, unless flags override what was saved."""
+def results_from_workspace(
+    path: Path, arguments: argparse.Namespace, table: "SampleTable"
+) -> Iterator["Result"]:
+    """The results that the window showed, unless flags or the table override what was saved."""
     from cnvviewer.core.saved.workspace import workspace_results
 
-    adjust, extend = partial(settings_from, arguments), partial(context_from, arguments)
+    def adjust(sample: str, saved: Settings) -> Settings:
+        return table.apply(sample, settings_from(arguments, saved))
+
+    extend = partial(context_from, arguments)
     return workspace_results(path, adjust=adjust, extend=extend, tell=remark, joint=arguments.joint)
 
 

@@ -5,7 +5,13 @@ import re
 from itertools import chain, islice
 from pathlib import Path
 
-from cnvviewer.cli.drawing import add_drawing_arguments, palette_from, prepare, results_from
+from cnvviewer.cli.drawing import (
+    add_drawing_arguments,
+    inputs_from,
+    palette_from,
+    prepare,
+    results_from,
+)
 from cnvviewer.cli.terminal import remark
 from cnvviewer.core.files.atomic import together
 from cnvviewer.core.model.errors import InputError
@@ -38,7 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
         result = with_confidence(result)
         with together():
             for path in paths:
-                save_report(result, path, palette_from(arguments), arguments.files)
+                save_report(result, path, palette_from(arguments), inputs_from(arguments))
     return 0
 
 

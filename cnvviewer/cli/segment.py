@@ -25,6 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         parser, "array files, folders, or a workspace", f"for all samples; may repeat; {suffixes}"
     )
     options.add_joint_argument(parser)
+    options.add_sample_table_argument(parser)
     options.add_settings_arguments(parser)
     options.add_export_arguments(parser).add_argument(
         "--saved-calls",
@@ -52,15 +53,17 @@ def run(arguments: argparse.Namespace) -> int:
 
     if arguments.saved_calls:
         return _export_saved_calls(arguments)
+    table = options.sample_table_from(arguments)
     recipe = Recipe(
         options.settings_from(arguments),
         options.context_from(arguments),
         tuple(path.absolute() for path in dict.fromkeys(arguments.outputs)),
         options.export_options_from(arguments),
         quality=arguments.quality is not None,
+        sample_table=table,
     )
-    _check_outputs(arguments, recipe.context.paths)
-    inputs = find_inputs(arguments.files)
+    _check_outputs(arguments, recipe.paths)
+    inputs = find_inputs(arguments.files, table.path)
     _check_outputs(arguments, inputs.used)
     remark(inputs.notes)
     if not inputs.workspaces:
@@ -117,7 +120,7 @@ def _run_workspace(path: Path, recipe: "Recipe", arguments: argparse.Namespace) 
     shown = bool(read_workspace_file(path).view.get("confidence"))
     export = replace(recipe.export, confidence=arguments.confidence or shown)
     recipe, outcomes = replace(recipe, export=export), []
-    for result in options.results_from_workspace(path, arguments):
+    for result in options.results_from_workspace(path, arguments, recipe.sample_table):
         _check_outputs(arguments, result.input_paths)
         outcomes.append(outcome_of(Analysis.of(result), result, recipe, Job()))
     return _export(outcomes, recipe, arguments)
@@ -176,7 +179,9 @@ def _export(outcomes: Iterable["Outcome"], recipe: "Recipe", arguments: argparse
 
     quality = quality_table(outcomes)
     remark(quality_remarks(quality))
-    failed = int((quality["flags"] == "failed").sum())
+    done = quality.filter(quality["flags"].ne_missing("failed"))
+    remark(recipe.sample_table.notes(done["sample"].to_list()))
+    failed = len(quality) - len(done)
     if failed < len(quality):
         with together():
             for index, path in enumerate(recipe.outputs):

@@ -9,6 +9,7 @@ import numpy as np
 
 from cnvviewer import __version__
 from cnvviewer.core import writers
+from cnvviewer.core.batch.sample_table import SampleTable
 from cnvviewer.core.batch.segments import from_result
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.profile import Profile
@@ -31,6 +32,15 @@ class Recipe:
     quality: bool = False
     segments: bool = False
     version: str = __version__
+    sample_table: SampleTable = field(default_factory=SampleTable)
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        """The inputs besides the samples' own files."""
+        return (*self.context.paths, *filter(None, [self.sample_table.path]))
+
+    def settings_for(self, sample: str) -> Settings:
+        return self.sample_table.apply(sample, self.settings)
 
 
 @dataclass(frozen=True)
@@ -52,7 +62,8 @@ def analyse(
 ) -> Iterator[tuple[Analysis, Result]]:
     """The one step from profiles to results, for a single file and for a batch alike."""
     for analysis in Analysis.jointly(named_apart(profiles)) if joint else map(Analysis, profiles):
-        yield analysis, analysis.run(recipe.settings, job=job, context=recipe.context)
+        settings = recipe.settings_for(analysis.profile.name)
+        yield analysis, analysis.run(settings, job=job, context=recipe.context)
 
 
 def outcome_of(analysis: Analysis, result: Result, recipe: Recipe, job: Job) -> Outcome:

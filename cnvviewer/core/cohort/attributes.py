@@ -1,6 +1,5 @@
 """A table of sample attributes, and the two groups that one of its columns makes."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -14,10 +13,7 @@ from cnvviewer.core.model.chromosomes import natural_key
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.words import listing
 from cnvviewer.core.readers import read_table
-from cnvviewer.core.readers.numbers import MISSING
-
-# As TCGA and cBioPortal write it. `None` is a value, as of a treatment.
-_UNKNOWN = MISSING - {"none"} | {"'--", "[not available]", "[unknown]", "#div/0!"}
+from cnvviewer.core.readers.sample_names import folded, is_unknown, match_names, mismatch_notes
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +37,8 @@ class Attributes:
     def column(self, name: str) -> list[str | None]:
         """A column's values. Those that differ only in letter case take the commonest spelling."""
         values = self.columns[find_column(self.path, name, list(self.columns))]
-        spellings = {_folded(v): v for v, _ in Counter(values).most_common()[::-1] if v}
-        return [value and spellings[_folded(value)] for value in values]
+        spellings = {folded(v): v for v, _ in Counter(values).most_common()[::-1] if v}
+        return [value and spellings[folded(value)] for value in values]
 
     def levels(self, name: str) -> list[str]:
         return sorted({value for value in self.column(name) if value}, key=natural_key)
@@ -59,7 +55,7 @@ class Attributes:
     def groups(self, name: str, chosen: Sequence[str] | None = None) -> Groups:
         """The samples with each of two values, which may be left out if there are only two."""
         levels = list(chosen or self.levels(name))
-        if len({_folded(level) for level in levels}) != 2:
+        if len({folded(level) for level in levels}) != 2:
             hint = "; choose two with --groups A B" if len(levels) > 2 else ""
             raise InputError(
                 f"{self.path}: two groups are needed, but column {name!r} gives "
@@ -78,7 +74,7 @@ def match_attributes(table: pl.DataFrame, path: str | Path, samples: Sequence[st
     if not len(table):
         raise InputError(f"{path}: the table has no rows")
     cells = {column.name: column.to_list() for column in table}
-    matches = {title: _match(names, samples) for title, names in cells.items()}
+    matches = {title: match_names(names, samples) for title, names in cells.items()}
     key = max(matches, key=lambda title: len(set(matches[title]) - {None}))
     rows: dict[str, int] = {}
     for row, sample in enumerate(matches[key]):
@@ -90,17 +86,12 @@ def match_attributes(table: pl.DataFrame, path: str | Path, samples: Sequence[st
         name for name, own in zip(cells[key], matches[key], strict=True) if name and not own
     ]
     absent = [sample for sample in samples if sample not in rows]
-    notes = [
-        f"{Path(path).name} {what} ({len(names):,}): {listing(names, 50)}"
-        for what, names in (("lacks these samples", absent), ("names unknown samples", unmatched))
-        if names
-    ]
     columns = {
         title: _known([values[rows[sample]] if sample in rows else None for sample in samples])
         for title, values in cells.items()
         if title != key
     }
-    return Attributes(Path(path), columns, tuple(notes))
+    return Attributes(Path(path), columns, tuple(mismatch_notes(path, absent, unmatched)))
 
 
 def find_column(path: Path, name: str, titles: list[str]) -> str:
@@ -111,26 +102,11 @@ def find_column(path: Path, name: str, titles: list[str]) -> str:
     return title
 
 
-def _match(names: list[str | None], samples: Sequence[str]) -> list[str | None]:
-    """The sample that each name stands for; letter case counts only where it must."""
-    exact, folded = set(samples), Counter(_folded(sample) for sample in samples)
-    loose = {_folded(sample): sample for sample in samples if folded[_folded(sample)] == 1}
-    return [name if name is None or name in exact else loose.get(_folded(name)) for name in names]
-
-
 def _spelling(text: str, known: Iterable[str]) -> str | None:
-    return next((name for name in known if _folded(name) == _folded(text.strip())), None)
+    return next((name for name in known if folded(name) == folded(text.strip())), None)
 
 
 def _known(values: list[str | None]) -> list[str | None]:
     """Missing values as None. `-` is a value if the column also has `+`, as in ER status."""
     signs = {"-"} if any(value and not value.strip("+") for value in values) else set()
     return [None if is_unknown(value) and value not in signs else value for value in values]
-
-
-def is_unknown(cell: str | None) -> bool:
-    return not cell or _folded(cell) in _UNKNOWN
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()

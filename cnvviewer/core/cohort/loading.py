@@ -64,15 +64,20 @@ def load_cohort(
 
     Without `workers`, the arrays are segmented on threads.
     """
-    job = job or Job()
-    planned = plan_cohort(paths, options or {}, job)
+    job, recipe = job or Job(), recipe or Recipe()
+    planned = plan_cohort(paths, options or {}, job, recipe.sample_table.path)
     with nullcontext(workers) if workers else open_workers() as running:
-        return load_planned(planned, recipe or Recipe(), running, job)
+        return load_planned(planned, recipe, running, job)
 
 
-def plan_cohort(paths: Iterable[str | Path], options: Mapping[str, Any], job: Job) -> CohortPlan:
+def plan_cohort(
+    paths: Iterable[str | Path],
+    options: Mapping[str, Any],
+    job: Job,
+    sample_table: Path | None = None,
+) -> CohortPlan:
     """The first step of `load_cohort`, for callers that choose workers by the number of units."""
-    inputs = find_inputs(paths)
+    inputs = find_inputs(paths, sample_table)
     return CohortPlan(inputs, options, plan(inputs.arrays, options, job) if inputs.arrays else [])
 
 
@@ -80,7 +85,7 @@ def load_planned(planned: CohortPlan, recipe: Recipe, workers: Workers, job: Job
     inputs, options = planned.inputs, planned.options
     recipe = replace(recipe, quality=True, segments=True)
     outcomes: list[Outcome] = []
-    used = [*inputs.used, *recipe.context.paths]
+    used = [*inputs.used, *recipe.paths]
     if inputs.arrays:
         used += [path for unit in planned.units for path in unit.input_paths]
         batch = Batch(planned.units, recipe, _resume_folder(inputs.arrays))
@@ -89,7 +94,9 @@ def load_planned(planned: CohortPlan, recipe: Recipe, workers: Workers, job: Job
         batch.remove()
     notes = inputs.notes
     for path in inputs.workspaces:
-        outcomes += _outcomes(workspace_results(path, job, tell=notes.extend), job)
+        outcomes += _outcomes(
+            workspace_results(path, job, recipe.sample_table.apply, tell=notes.extend), job
+        )
     given: list[SampleSegments] = []
     # When arrays are given too, the reading options describe them and not the SEG files.
     reading = {} if inputs.arrays else {k: v for k, v in options.items() if k in _SEG_OPTIONS}
@@ -131,6 +138,9 @@ def _loaded(
         for own in outcomes
         if own.file and not own.error
     }
+    notes = notes + recipe.sample_table.notes(cohort.samples)
+    if given and recipe.sample_table.path:
+        notes.append("the sample table changes nothing in samples that come as segments")
     cohort = replace(cohort, notes=(*notes, *cohort.notes), context=recipe.context)
     return LoadedCohort(
         cohort, quality_table(outcomes), files, (*{*used, *(path for _, path in files.values())},)

@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from cnvviewer.core.cohort.attributes import is_unknown
 from cnvviewer.core.model.arrays import Floats
 from cnvviewer.core.model.errors import InputError, SettingError
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.words import distinct, listing
 from cnvviewer.core.readers import read_table, to_numbers
 from cnvviewer.core.readers.numbers import has_decimal_comma, is_number
+from cnvviewer.core.readers.sample_names import is_unknown
 
 # Columns that describe a feature although they hold numbers, as in GISTIC and cBioPortal.
 _DESCRIPTIONS = {

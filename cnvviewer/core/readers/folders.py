@@ -42,9 +42,12 @@ class Inputs:
         return [f"passed over, as they are not arrays: {names}"] if names else []
 
 
-def find_inputs(paths: Iterable[str | Path]) -> Inputs:
-    """Each file once. A folder gives its arrays or, if it has none, its files of segments."""
-    inputs, seen = Inputs(), set()
+def find_inputs(paths: Iterable[str | Path], sample_table: Path | None = None) -> Inputs:
+    """Each file once. A folder gives its arrays or, if it has none, its files of segments.
+
+    The `sample_table` often lies among the arrays, and is left out.
+    """
+    inputs, seen = Inputs(), {sample_table.resolve()} if sample_table else set()
     for path in map(Path, paths):
         found = Inputs()
         files = list(_walk(path)) if path.is_dir() else [path]
@@ -59,6 +62,8 @@ def find_inputs(paths: Iterable[str | Path]) -> Inputs:
         # Segments beside arrays are the results of an earlier run.
         (inputs.passed_over if found.arrays else inputs.segments).extend(found.segments)
         inputs.passed_over += found.passed_over
+    if sample_table and not inputs.used:
+        raise InputError(f"{sample_table} is the sample table, and no array file is given")
     return inputs
 
 

@@ -123,7 +123,7 @@ def open_workspace(
 def workspace_results(
     path: str | Path,
     job: Job | None = None,
-    adjust: Callable[[Settings], Settings] = lambda settings: settings,
+    adjust: Callable[[str, Settings], Settings] = lambda sample, settings: settings,
     extend: Callable[[Context], Context] = lambda context: context,
     tell: Callable[[tuple[str, ...]], object] = lambda notices: None,
     joint: bool = False,
@@ -146,7 +146,8 @@ def workspace_results(
     analyses = analyses_of(profiles, groups_of(profiles, cases))
     unjoined = analyses_of(profiles, groups_of(profiles, saved.cases))
     for case, old, analysis in zip(cases, saved.cases, analyses, strict=True):
-        result = analysis.run(adjust(case.settings), case.edits, job, context, case.notes)
+        settings = adjust(analysis.profile.name, case.settings)
+        result = analysis.run(settings, case.edits, job, context, case.notes)
         as_saved = next(unjoined) if joint else analysis
         if old.calls:
             is_same = not joint and (result.requested, context) == (old.settings, saved.context)

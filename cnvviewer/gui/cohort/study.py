@@ -72,7 +72,7 @@ class Study(QObject):
         files, recipe, reading = self.paths, self.recipe, self.options
 
         def load(job: Job) -> LoadedCohort:
-            planned = plan_cohort(files, reading, job)
+            planned = plan_cohort(files, reading, job, recipe.sample_table.path)
             with open_workers(len(planned.units)) as workers:
                 return load_planned(planned, recipe, workers, job)
 

@@ -94,7 +94,8 @@ class CohortCommands(Commands):
             show()
         elif self.cohort_window:
             study = self.cohort_window.study  # so that the sample looks as it did in the batch
-            self._opening.open_sample(path, name, dict(study.options), study.recipe.settings, show)
+            settings = study.recipe.settings_for(name)
+            self._opening.open_sample(path, name, dict(study.options), settings, show)
 
     def _show_locus(self, region: Region | None) -> None:
         if region is not None and self.state.sample:
