@@ -55,7 +55,7 @@ class SampleTable:
 
 def read_sample_table(path: Path) -> SampleTable:
     """Every cell is checked here, so that a bad one stops a batch before it starts."""
-    table = read_table(path)
+    table = read_table(path, expected=lambda title: bool(_fact_of(title)))
     if not table.width:
         raise InputError(f"{path}: the table is empty")
     titles = _fact_columns(path, table.columns)
@@ -87,8 +87,8 @@ def _fill(facts: dict[str, Any] | None, fact: str, value: Any) -> None:
 
 def _fact_columns(path: Path, titles: list[str]) -> dict[str, str]:
     found = {}
-    for fact, pattern in _TITLES.items():
-        own = [title for title in titles if re.fullmatch(pattern, _key(title))]
+    for fact in _TITLES:
+        own = [title for title in titles if _fact_of(title) == fact]
         if len(own) > 1:
             raise InputError(f"{path}: the columns {cell_listing(own)} say the same; keep one")
         if own:
@@ -99,6 +99,11 @@ def _fact_columns(path: Path, titles: list[str]) -> dict[str, str]:
             f"The columns are {cell_listing(titles)}"
         )
     return found
+
+
+def _fact_of(title: str) -> str | None:
+    own = _key(title)
+    return next((fact for fact, pattern in _TITLES.items() if re.fullmatch(pattern, own)), None)
 
 
 def _key(title: str) -> str:

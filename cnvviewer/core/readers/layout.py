@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from cnvviewer.core.readers.numbers import MISSING, is_number
@@ -12,6 +12,9 @@ from cnvviewer.core.readers.vocabulary import is_known_column
 HEAD_ROWS = 200
 SPACE, GAP = " ", "  "
 """As separators: any run of blanks, and a run of two or more."""
+
+TitleTest = Callable[[str], bool]
+"""Tells the title of a column that the caller expects."""
 
 _SEPARATORS = ("\t", ";", ",", "|", SPACE, GAP)
 _COMMENT = re.compile(r'"?(?:#|!|\^|@[A-Z]{2}\b|track\s+\w+=|browser )')
@@ -48,12 +51,13 @@ def split(line: str, separator: str) -> list[str]:
     return [cell.strip().strip('"') for cell in cells]
 
 
-def find_layout(lines: Sequence[str]) -> Layout:
-    """By a header with known names if there is one, else by the shape of the rows."""
+def find_layout(lines: Sequence[str], expected: TitleTest | None = None) -> Layout:
+    """By a header with `expected` or known names if there is one, else by the shape of the rows."""
     rows = [index for index, line in enumerate(lines) if is_row(line)]
     marks = [index for index, line in enumerate(lines) if _BEGINS_TABLE.match(line)]
     rows = [index for index in rows if index > max(marks, default=-1)]
-    separator, header = _known_header(lines, rows) or _header_by_shape(lines, rows)
+    found = _expected_header(lines, rows, expected) if expected else None
+    separator, header = found or _known_header(lines, rows) or _header_by_shape(lines, rows)
     body = [index for index in rows if header is None or index > header]
     cells = [split(lines[index], separator) for index in body[:HEAD_ROWS]]
     if header is None:
@@ -68,12 +72,30 @@ def _names(line: str, separator: str) -> list[str]:
     return split(line.removeprefix("#"), separator)
 
 
-def _known_header(lines: Sequence[str], rows: list[int]) -> tuple[str, int] | None:
+def _header_candidates(lines: Sequence[str], rows: list[int]) -> list[int]:
     if not rows:
-        return None
+        return []
     # The header may be written as the last comment line.
     comments = [index for index in range(rows[0]) if lines[index].startswith("#")]
-    candidates = comments[-1:] + rows[: HEAD_ROWS // 2]
+    return comments[-1:] + rows[: HEAD_ROWS // 2]
+
+
+def _expected_header(
+    lines: Sequence[str], rows: list[int], expected: TitleTest
+) -> tuple[str, int] | None:
+    """The first line with an expected title, unless the next has one too: then it is a heading."""
+    candidates = _header_candidates(lines, rows)
+    for separator in _SEPARATORS:
+        cells = (_names(lines[index], separator) for index in candidates)
+        titled = [len(names) > 1 and any(map(expected, names)) for names in cells]
+        for place, index in enumerate(candidates):
+            if titled[place] and not any(titled[place + 1 : place + 2]):
+                return separator, index
+    return None
+
+
+def _known_header(lines: Sequence[str], rows: list[int]) -> tuple[str, int] | None:
+    candidates = _header_candidates(lines, rows)
     for separator in _SEPARATORS:
         for place, index in enumerate(candidates):
             if separator not in lines[index]:

@@ -1,4 +1,5 @@
 import pytest
+import xlsxwriter
 
 from cnvviewer.core.batch.recipe import Recipe
 from cnvviewer.core.batch.resume import ResumeFolder
@@ -27,11 +28,24 @@ def table(tmp_path):
         "Study 7\n\nSEX (M/F);Purity;Name;Age\nXY;0,65;002;50\nxx;0,4;b;61\nunknown;;c;7\n",
         "FID IID sex purity\nx 002 1 65\nx b 2 40\nx c 0 NA\n",
         "patient,sample,sex,purity (%)\np,002,1.0,65\nq,b,2.0,40\nr,c,-9,\n",
+        "Sex, purity, March\nsample,sex,purity\n002,M,0.65\nb,F,0.4\nc,,\n",
+        "Our tumours\tv2\n\nsample\tsex\tpurity\n002\tM\t0,65\nb\tF\t0,4\nc\n",
+        "#sample\tsex\tpurity\n002\tM\t0.65\nb\tF\t0.4\nc\t\t\n",
         "biopsy,sex,purity\n002,M,\n002,male,65%\nb,F,0.4\nb,F,40%\nc,,\n",
     ],
 )
 def test_tables_as_people_save_them(table, text):
     assert table(text).rows == EXPECTED
+
+
+def test_the_sheet_with_the_facts_is_read(tmp_path):
+    rows = [["Sample", "Sex", "Purity"], ["002", 1, 0.65], ["b", 2, 0.4], ["c"]]
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        book.add_worksheet().write_column(0, 0, ["notes"] * 20)
+        sheet = book.add_worksheet()
+        for number, row in enumerate([["Our tumours"], [], *rows]):
+            sheet.write_row(number, 0, row)
+    assert read_sample_table(tmp_path / "a.xlsx").rows == EXPECTED
 
 
 def test_a_cell_overrides_the_flag_and_an_empty_one_leaves_it(table):
