@@ -57,6 +57,7 @@ def test_a_batch_equals_its_samples_run_with_flags(table, tmp_path):
         "cohort --permutations 100",
     ],
 )
+@pytest.mark.usefixtures("qapp")
 def test_each_command_takes_the_table(table, tmp_path, monkeypatch, capsys, facts, command):
     monkeypatch.chdir(tmp_path)
     arrays = sorted(table.parent.glob("t*.tsv"))
