@@ -1,4 +1,4 @@
-"""Joint segmentation, allele frequencies and read counts: how right and how fast."""
+"""Joint segmentation, allele frequencies, read counts and panels: how right and how fast."""
 
 import sys
 from dataclasses import replace
@@ -11,7 +11,10 @@ import cnvviewer
 from benchmarks.harness import SHARED, SIGMA, best_time, profile, show, with_values
 from cnvviewer import Analysis, Profile, Result, Settings
 from cnvviewer.core.genome.simulate import demo, simulate
+from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.reads import log_ratio
+from cnvviewer.core.panel.building import Member, build_panel
+from cnvviewer.core.panel.correction import corrected
 from cnvviewer.core.pipeline import warm_up
 from cnvviewer.core.segmentation.noise import survey
 
@@ -147,8 +150,22 @@ def speed() -> None:
         show("  chromosome 1 again", 1e3 * seconds, "ms", "≤ 100 with the repaint")
 
 
+def panel(samples: int = 20) -> None:
+    layout, random = profile("tumour", 1_000_000), np.random.default_rng(0)
+    effects = random.normal(0, SIGMA, len(layout))
+    members = [
+        Member.of(with_values(layout, random.normal(effects, SIGMA))) for _ in range(samples)
+    ]
+    case = with_values(layout, random.normal(layout.log2ratio + effects, SIGMA))
+    corrected(case, build_panel(members[:2], Job()))  # Compiles the kernels.
+    made = []
+    seconds = best_time(lambda: made.append(build_panel(members, Job())), repeats=1)
+    show(f"making a panel of {samples} samples × 1M probes", seconds, "s", f"≤ {0.4 * samples:g}")
+    show("  applying it", best_time(lambda: corrected(case, made[0])), "s", "≤ 0.3")
+
+
 if __name__ == "__main__":
     warm_up()
-    for part in (joint, candidates, alleles, counts, speed):
+    for part in (joint, candidates, alleles, counts, speed, panel):
         if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             part()

@@ -6,6 +6,7 @@ from cnvviewer.core.model.arrays import Floats, Ints
 
 _MOST_PROBES = 32_768
 _ROUNDS = 3
+_ROWS, _IN_CACHE = 8, 512  # The size of the tiles of a matrix product.
 _CAUCHY_WIDTH = 2.385  # In standard deviations: 95% efficient on normal noise.
 
 
@@ -42,11 +43,22 @@ def robust_slopes(
     for _ in range(_ROUNDS if count else 0):
         gram, moment = np.eye(count) / prior_variance, np.zeros(count)
         for y, x in zip(response, predictors, strict=True):
-            squares = (y - slopes @ x) ** 2
+            squares = (y - np.einsum("i,in", slopes, x)) ** 2
             variance = max(np.median(squares) / 0.455, 0.01 * squares.mean(), 1e-12)
             weighted = x / (variance + squares / _CAUCHY_WIDTH**2)
-            gram, moment = gram + weighted @ x.T, moment + weighted @ y
+            gram += _symmetric_product(weighted, x)
+            moment += np.einsum("in,n", weighted, y)
         gram += np.eye(count) * np.trace(gram) * 1e-12  # Predictors may be copies of each other.
         slopes = np.linalg.solve(gram, moment).astype(np.float64)
-    # The last digits of a matrix product depend on the number of threads.
+    # The last digits of the solution may depend on the number of threads.
     return slopes.round(6)
+
+
+def _symmetric_product(left: Floats, right: Floats) -> Floats:
+    """left @ right.T, on one thread: on a busy computer, BLAS's threads take 50 times as long."""
+    upper = np.zeros((len(left), len(left)))
+    for first in range(0, left.shape[1], _IN_CACHE):
+        a, b = (np.ascontiguousarray(part[:, first : first + _IN_CACHE]) for part in (left, right))
+        for row in range(0, len(a), _ROWS):
+            upper[row : row + _ROWS, row:] += np.einsum("in,jn", a[row : row + _ROWS], b[row:])
+    return np.triu(upper) + np.triu(upper, 1).T

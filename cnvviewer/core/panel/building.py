@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,6 +34,7 @@ MOST_VALUES = 500_000_000
 _MISSING = np.int16(-32768)
 _BLOCK = 16_384
 _NO_COPY = -5.0
+_FEWEST_READS = 4  # With fewer in a bin, no reads look too like some: empty runs count as missing.
 _CLIP = 4.0  # In σ: a sample's own outliers must not become a pattern.
 _WAVE = 0.12  # In log2. A slighter change may be a wave, which the panel has to learn.
 _BEYOND_REPAIR = 1.0  # In log2. A change this large has noise of its own, and is replaced.
@@ -58,7 +60,8 @@ class Member:
         )
         if profile.counts is not None:
             depth = float(np.median(expected_reads(profile.counts, profile.log2ratio)) * 2**middle)
-        profile = with_empty_bins(profile)
+        if depth >= _FEWEST_READS:
+            profile = with_empty_bins(profile)
         label = f"{profile.source.path}: {profile.name}" if profile.source.path else profile.name
         layout = tuple(map(bare_name, profile.chromosomes)), profile.offsets, profile.start
         return cls(profile.name, label, *layout, packed(profile.log2ratio - middle), depth)
@@ -92,49 +95,69 @@ def build_panel(members: Iterable[Member], job: Job) -> Panel:
     return replace(panel, scatter=_scatter(panel, job) + imputed)
 
 
+class _Row(NamedTuple):
+    name: str
+    depth: float
+    values: Packed
+
+
 def _tabulate(members: Iterable[Member]) -> Panel:
     """Each distinct sample once, at the positions that at least half of them have."""
+    order, keys, rows = _collect(members)
+    present = np.zeros(len(keys), np.int32)
+    for row in rows:
+        present[: len(row.values)] += row.values != _MISSING
+    kept = np.flatnonzero(2 * present >= len(rows))
+    chromosomes, offsets, start, ordered = _layout(order, keys[kept])
+    names, depths = tuple(row.name for row in rows), np.array([row.depth for row in rows])
+    columns, table = kept[ordered], np.empty((len(rows), len(kept)), np.int16)
+    for line in table:
+        values = rows.pop(0).values  # Freed one by one, so that the panel is in memory only once.
+        line[:] = np.pad(values, (0, len(keys) - len(values)), constant_values=_MISSING)[columns]
+    return Panel(names, chromosomes, offsets, start, table, depths, np.zeros(len(kept)))
+
+
+def _collect(members: Iterable[Member]) -> tuple[tuple[str, ...], Ints, list[_Row]]:
+    """The chromosomes and the keys of the positions as they came, and the rows by checksum.
+
+    A row ends with the last position that was known when it came.
+    """
     order: tuple[str, ...] = ()
-    keys = sorter = np.empty(0, np.int64)  # The columns, in the order in which they came.
-    rows: dict[bytes, tuple[str, float, Packed]] = {}
+    keys = in_order = sorter = np.empty(0, np.int64)
+    rows: dict[bytes, _Row] = {}
     first = None
     for member in members:
         first = first or member
         order += tuple(name for name in member.chromosomes if name not in order)
         own, values = distinct_positions(member.keys(order), member.values)
-        place = np.searchsorted(keys[sorter], own)
-        new = own[np.append(keys[sorter], -1)[place] != own]
+        place = np.searchsorted(in_order, own)
+        new = own[np.append(in_order, -1)[place] != own]
         _check_alike(member, first, len(own) - len(new), min(len(own), len(keys)))
         if len(new):
             keys = np.r_[keys, new]
             sorter = np.argsort(keys)
-            place = np.searchsorted(keys[sorter], own)
-        row = np.full(len(keys), _MISSING)
-        row[sorter[place]] = np.rint(values)
-        rows.setdefault(
-            hashlib.sha256(member.values.data).digest(), (member.name, member.depth, row)
-        )
+            in_order = keys[sorter]
+            place = np.searchsorted(in_order, own)
+        row = _Row(member.name, member.depth, np.full(len(keys), _MISSING))
+        row.values[sorter[place]] = np.rint(values)
+        digest = hashlib.sha256(member.values.data).digest()
+        rows[digest] = min(rows.get(digest, row), row, key=lambda copy: copy.name)
         if len(rows) * len(keys) > MOST_VALUES:
             raise InputError(f"{member.label}: a panel holds at most {MOST_VALUES:,} values")
     if not rows:
         raise InputError("a panel needs at least one sample")
-    present = np.zeros(len(keys), np.int32)
-    for *_, row in rows.values():
-        present[: len(row)] += row != _MISSING
-    kept = np.flatnonzero(2 * present >= len(rows))
-    chromosomes = tuple(sorted(order, key=chromosome_key))
-    rank = np.array([chromosomes.index(name) for name in order])[keys[kept] >> POSITION_BITS]
-    start = keys[kept] & ((1 << POSITION_BITS) - 1)
+    return order, keys, [rows[digest] for digest in sorted(rows)]
+
+
+def _layout(order: tuple[str, ...], keys: Ints) -> tuple[tuple[str, ...], Ints, Ints, Ints]:
+    """The chromosomes, offsets and starts of the keys in genome order, and what sorts them so."""
+    chromosomes = sorted(order, key=chromosome_key)
+    rank = np.array([chromosomes.index(name) for name in order])[keys >> POSITION_BITS]
+    start = keys & ((1 << POSITION_BITS) - 1)
     ordered = np.lexsort((start, rank))
     used, sizes = np.unique(rank, return_counts=True)
-    names, depths, table = [], [], np.empty((len(rows), len(kept)), np.int16)
-    for line, digest in zip(table, sorted(rows), strict=True):
-        name, depth, row = rows.pop(digest)
-        line[:] = np.pad(row, (0, len(keys) - len(row)), constant_values=_MISSING)[kept[ordered]]
-        names.append(name)
-        depths.append(depth)
-    layout = tuple(chromosomes[index] for index in used), np.r_[0, np.cumsum(sizes)], start[ordered]
-    return Panel(tuple(names), *layout, table, np.array(depths), np.zeros(len(kept)))
+    names = tuple(chromosomes[index] for index in used)
+    return names, np.r_[0, np.cumsum(sizes)], start[ordered], ordered
 
 
 def _check_alike(member: Member, first: Member, shared: int, most: int) -> None:

@@ -2,25 +2,44 @@
 
 from collections import Counter
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from cnvviewer.core.model.arrays import Flags, Floats, Ints
+from cnvviewer.core.model.chromosomes import bare_name
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.reads import expected_reads
-from cnvviewer.core.model.regression import haar_details
+from cnvviewer.core.model.regression import haar_details, robust_slopes, stretches
 from cnvviewer.core.model.words import counted
 from cnvviewer.core.panel import prediction
 from cnvviewer.core.panel.building import LEAST_SHARED
-from cnvviewer.core.panel.panel import STEP, Panel, distinct_positions, with_empty_bins
+from cnvviewer.core.panel.panel import (
+    STEP,
+    Panel,
+    distinct_positions,
+    position_keys,
+    with_empty_bins,
+)
 
 _BLOCK, _LONG_STRETCH = 32, 1024  # probes
 _FEWEST_PROBES = 64
 # A probe's variance is estimated as if this many more samples had shown the usual one.
 _PRIOR_SAMPLES = 6
 _OTHER_SEX = 1.5  # In log2. Further apart, one of two samples has no such chromosome.
-_READABLE = 3  # reads
+_READABLE, _FAINT = 3, 0.25  # A bin needs this many reads, or this share of the usual ones.
+
+
+class _Mixture(NamedTuple):
+    """How the panel's samples add up to one sample's bias."""
+
+    others: Flags  # The panel's samples that are not this one.
+    weights: Floats
+    wave_weights: Floats
+    pattern: Floats  # The sum, which does not hold for X and Y.
+    middle: float  # The sample's median.
+    noise_left: float  # As a share of σ.
 
 
 def corrected(read: Profile, panel: Panel) -> Profile:
@@ -28,40 +47,47 @@ def corrected(read: Profile, panel: Panel) -> Profile:
 
     If the sample is in the panel, it is left out.
     """
+    check_platform(read, panel)
     profile = with_empty_bins(read)
     columns = panel.columns_of(profile)
     inside = columns >= 0
-    _check_platform(read, panel)
     shared, values = distinct_positions(columns[inside], profile.log2ratio[inside])
-    autosomal = panel.autosomal[shared]
-    at, details = prediction.sampled_details(panel.values, shared[autosomal])
-    own = haar_details(values[autosomal][at])
+    on_autosomes = panel.autosomal[shared]
+    mixture = _mixture(read, panel, shared[on_autosomes], values[on_autosomes])
+    pattern, precision = mixture.pattern, _precision(panel, mixture)
+    for name, on in panel.sex_chromosomes.items():
+        here = slice(*np.searchsorted(shared, (on.start, on.stop)))
+        pattern[on] = _sex_pattern(panel, name, mixture, shared[here] - on.start, values[here])
+        precision[on] = 1.0
+    known = inside & ~np.isnan(pattern[columns])
+    log2ratio = profile.log2ratio - np.where(known, pattern[columns], 0)
+    # A probe that the panel says nothing about keeps the noise that the others have lost.
+    weight = np.where(known, precision[columns], mixture.noise_left**2)
+    weight *= 1 if profile.weight is None else profile.weight
+    used = counted(int(mixture.others.sum()), "sample")
+    notes = (*profile.source.notes, f"Corrected by {used} of the panel “{panel.title}”.")
+    source = replace(profile.source, notes=notes)
+    profile = replace(profile, log2ratio=log2ratio, weight=weight, source=source, uncorrected=read)
+    return profile if profile.counts is None else _readable(profile, panel, mixture.others)
+
+
+def _mixture(read: Profile, panel: Panel, columns: Ints, values: Floats) -> _Mixture:
+    """From the sample's `values` at the panel's `columns`, which lie on autosomes."""
+    at, details = prediction.sampled_details(panel.values, columns)
+    own = haar_details(values[at])
     others = ~prediction.is_same_sample(own, details)
     if not others.any():
         raise InputError(f"{_name(read)}: the panel {panel.title} holds no other sample")
     weights = prediction.mixing_weights(own, details, others)
     pattern = prediction.weighted_sum(panel.values, weights)
-    precision = _precision(panel, weights, others)
-    left = values[autosomal] - pattern[shared[autosomal]]
-    wave_weights = _wave_weights(panel, shared[autosomal], left, others)
+    left = values - pattern[columns]
+    wave_weights = _wave_weights(panel, columns, left, others)
     waves = np.split(prediction.weighted_sum(panel.values, wave_weights), panel.offsets[1:-1])
     pattern += np.concatenate(list(map(_smoothed, waves)))
-    middle = np.median(values[autosomal][at])
-    for name, on in panel.sex_chromosomes.items():
-        here = values[slice(*np.searchsorted(shared, (on.start, on.stop)))]
-        level = np.median(here) - middle if len(here) else 0.0
-        pattern[on] = _sex_pattern(panel, name, np.array([weights, wave_weights]), others, level)
-        precision[on] = 1.0
-    known = inside & ~np.isnan(pattern[columns])
-    log2ratio = profile.log2ratio - np.where(known, pattern[columns], 0)
-    # A probe that the panel says nothing about keeps the noise that the others have lost.
-    remaining = np.median(abs(own[0] - weights @ details[0])) / max(np.median(abs(own[0])), 1e-12)
-    weight = np.where(known, precision[columns], np.clip(remaining, 0.01, 1) ** 2)
-    weight *= 1 if profile.weight is None else profile.weight
-    note = f"Corrected by {counted(int(others.sum()), 'sample')} of the panel “{panel.title}”."
-    source = replace(profile.source, notes=(*profile.source.notes, note))
-    profile = replace(profile, log2ratio=log2ratio, weight=weight, source=source, uncorrected=read)
-    return profile if profile.counts is None else _readable(profile)
+    after, before = (np.median(abs(steps)) for steps in (haar_details(left[at])[0], own[0]))
+    noise_left = float(np.clip(after / max(before, 1e-12), 0.01, 1))
+    middle = float(np.median(values[at]))
+    return _Mixture(others, weights, wave_weights, pattern, middle, noise_left)
 
 
 def _wave_weights(panel: Panel, columns: Ints, left: Floats, others: Flags) -> Floats:
@@ -70,9 +96,12 @@ def _wave_weights(panel: Panel, columns: Ints, left: Floats, others: Flags) -> F
     The first holds its weights small, as they also bring in the other samples' noise. In means of
     many probes that noise is little, so stronger waves than any in the panel can be followed.
     """
-    at, details = prediction.sampled_details(panel.values, columns, _LONG_STRETCH)
-    coarse = slice(_BLOCK.bit_length() - 1, None)
-    return prediction.mixing_weights(haar_details(left[at])[coarse], details[coarse], others)
+    blocks = stretches(len(columns), _LONG_STRETCH)
+    blocks = blocks.reshape(len(blocks), -1, _BLOCK)
+    at = columns[blocks]
+    sums = np.array([row[at].sum(axis=-1) for row in panel.values]) * STEP
+    own = haar_details(left[blocks].sum(axis=-1))
+    return prediction.mixing_weights(own, haar_details(sums), others)
 
 
 def _smoothed(values: Floats) -> Floats:
@@ -85,7 +114,7 @@ def _name(profile: Profile) -> str:
     return f"{profile.source.path}: sample {profile.name}" if profile.source.path else profile.name
 
 
-def _check_platform(profile: Profile, panel: Panel) -> None:
+def check_platform(profile: Profile, panel: Panel) -> None:
     columns = panel.columns_of(profile)
     share, shared = np.mean(columns >= 0), np.zeros(len(panel.start), np.bool_)
     shared[columns[columns >= 0]] = True
@@ -104,23 +133,25 @@ def _check_platform(profile: Profile, panel: Panel) -> None:
     )
 
 
-def _precision(panel: Panel, weights: Floats, others: Flags) -> Floats:
+def _precision(panel: Panel, mixture: _Mixture) -> Floats:
     """Each position's inverse variance in the other samples, shrunk towards the usual one."""
-    scatter = panel.scatter
+    scatter, others = panel.scatter, mixture.others
     if others.sum() <= _PRIOR_SAMPLES or not scatter.any():
         return np.ones(len(scatter))  # So few would mostly show their own variants.
     for row in np.flatnonzero(~others)[:1]:
-        scatter = np.maximum(scatter - prediction.own_scatter(panel, row, weights), 0)
+        scatter = np.maximum(scatter - prediction.own_scatter(panel, row, mixture.weights), 0)
     variance = scatter + _PRIOR_SAMPLES * scatter.mean() / others.sum()
     return variance.mean() / variance
 
 
-def _sex_pattern(panel: Panel, name: str, weights: Floats, others: Flags, level: float) -> Floats:
+def _sex_pattern(panel: Panel, name: str, mixture: _Mixture, places: Ints, own: Floats) -> Floats:
     """The mean of the samples with the nearest number of copies, plus the waves that all samples
-    with the chromosome predict; NaN if none has about as many copies. `weights` has a row
-    for each regression.
+    with the chromosome predict; NaN if none has about as many copies. The sample has the values
+    `own` at the chromosome's `places`.
     """
-    on, rows = panel.sex_chromosomes[name], np.flatnonzero(others)
+    on, rows = panel.sex_chromosomes[name], np.flatnonzero(mixture.others)
+    level = np.median(own) - mixture.middle if len(own) else 0.0
+    weights = np.array([mixture.weights, mixture.wave_weights])
     values = panel.values[:, on]
     levels = np.median(values[:, :: 1 + values.shape[1] // 5000], axis=1) * STEP
     groups = [rows[group] for group in prediction.by_copies(levels[rows])]
@@ -133,16 +164,33 @@ def _sex_pattern(panel: Panel, name: str, weights: Floats, others: Flags, level:
         if away <= _OTHER_SEX:
             contrasts[:, group] = weights[:, group] - weights[:, group].mean(axis=1, keepdims=True)
     fine, coarse = (prediction.weighted_sum(np.ascontiguousarray(values), row) for row in contrasts)
-    waves = fine + _smoothed(coarse)
     level_free = prediction.without_sex(typical, name, panel.start[on])
-    return waves - np.median(waves) + weights[0].sum() * level_free
+    waves = fine + _smoothed(coarse + mixture.wave_weights.sum() * level_free)
+    share = mixture.weights.sum()
+    if len(own) >= _FEWEST_PROBES:
+        # The samples of one sex may be few and noisy, so the chromosome decides how much they tell.
+        at = stretches(len(own), _FEWEST_PROBES)
+        left = haar_details((own - (waves + share * level_free)[places])[at])
+        share += robust_slopes(left, haar_details(level_free[None, places[at]]), 1.0)[0]
+    return waves - np.median(waves) + share * level_free
 
 
-def _readable(profile: Profile) -> Profile:
-    """Without the bins in which the panel has next to no reads. An empty bin is now a finding."""
+def _readable(profile: Profile, panel: Panel, others: Flags) -> Profile:
+    """Without the bins in which the panel has next to no reads.
+
+    A run of empty bins is now a finding, but only where the panel shows that there should be reads.
+    """
     assert profile.counts is not None
     expected, read = expected_reads(profile.counts, profile.log2ratio), profile.as_read
-    kept = np.flatnonzero(expected >= min(np.median(expected) / 4, _READABLE))
+    readable = expected >= min(_FAINT * np.median(expected), _READABLE)
+    columns = panel.columns_of(profile)
+    names = tuple(map(bare_name, profile.chromosomes))
+    keys = [position_keys(names, p.chromosomes, p.offsets, p.start) for p in (profile, read)]
+    added = ~np.isin(keys[0], keys[1])
+    ratio = 2 ** (panel.values[:, columns[added]][others].mean(axis=0) * STEP)
+    has_reads = (ratio >= _FAINT) | (ratio * np.median(panel.depths) >= _READABLE)
+    readable[added] &= (columns[added] >= 0) & has_reads
+    kept = np.flatnonzero(readable)
     skipped = Counter(profile.source.skipped)
     skipped["without reads"] -= len(profile) - len(read)
     skipped["with few reads in the panel"] = len(profile) - len(kept)

@@ -15,10 +15,10 @@ from cnvviewer.core.model.arrays import Flags, Floats, Ints
 from cnvviewer.core.model.chromosomes import POSITION_BITS, autosomal, bare_name
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.reads import expected_reads, log_ratio
+from cnvviewer.core.readers.options import FILE_OPTIONS
 
 # Log ratios are held as 16-bit whole multiples of this, so a hundred large arrays fit in memory.
 STEP = 1 / 1024
-_FEWEST_READS = 4  # With fewer in a bin, a panel cannot show that the bin is readable either.
 Packed = NDArray[np.int16]
 
 
@@ -28,6 +28,15 @@ class PanelSource:
 
     files: tuple[Path, ...] = ()
     options: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def companions(self) -> dict[str, Path]:
+        """The files that the options name, such as a probe map."""
+        return {name: Path(self.options[name]) for name in FILE_OPTIONS if name in self.options}
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        return (*self.files, *self.companions.values())
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,8 +145,6 @@ def with_empty_bins(profile: Profile) -> Profile:
     if profile.counts is None or empty is None:
         return profile
     expected = float(np.median(expected_reads(profile.counts, profile.log2ratio)))
-    if expected < _FEWEST_READS:
-        return profile
     known = {name: rank for rank, name in enumerate(profile.chromosomes)}
     rank = np.array([known.get(name, -1) for name in empty.chromosomes], np.int32)
     empty = replace(empty, chromosomes=profile.chromosomes, chromosome=rank[empty.chromosome])

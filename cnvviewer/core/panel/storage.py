@@ -38,13 +38,13 @@ def open_panel(
         raise InputError(f"{wrong[0]}: a panel is made of probes, not of segments or workspaces")
     files = dict.fromkeys(path.absolute() for path in (*filter(is_panel, paths), *found.arrays))
     shared = {key: value for key, value in (options or {}).items() if key not in _OF_ONE_SAMPLE}
-    shared = ReadOptions(**shared).as_dict()
+    shared = ReadOptions(**shared).as_dict() if found.arrays else {}
     return load_source(PanelSource(tuple(files), shared), job)
 
 
 def load_source(source: PanelSource, job: Job | None = None) -> Panel:
     """The last panel is kept while its files are unchanged: each sample of a batch asks for it."""
-    stats = [file.stat() if file.is_file() else None for file in source.files]
+    stats = [file.stat() if file.is_file() else None for file in source.paths]
     key = source, [stat and (stat.st_mtime_ns, stat.st_size) for stat in stats]
     with _lock:
         return _latest.recall("panel", key, lambda: _made(source, job or Job()))
@@ -55,14 +55,14 @@ def save_panel(panel: Panel, path: str | Path) -> None:
     header = {"format": _FORMAT, "version": _VERSION}
     text = json.dumps(header | {"names": panel.names, "chromosomes": panel.chromosomes})
     arrays = {name: getattr(panel, name) for name in _ARRAYS}
-    with atomic_path(path, panel.source.files) as temporary, temporary.open("wb") as stream:
+    with atomic_path(path, panel.source.paths) as temporary, temporary.open("wb") as stream:
         np.savez(stream, header=np.array(text), **arrays)
 
 
 def _made(source: PanelSource, job: Job) -> Panel:
     is_saved = len(source.files) == 1 and is_panel(source.files[0])
     panel = _load(source.files[0]) if is_saved else build_panel(_members(source, job), job)
-    checksums = tuple(map(file_checksum, source.files))
+    checksums = tuple(map(file_checksum, source.paths))
     return replace(panel, source=source, file_checksums=checksums, reload=load_source)
 
 
