@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from cnvviewer.cli.options import add_panel_argument, panel_from
 from cnvviewer.cli.reading import add_read_arguments, read_options
 from cnvviewer.core.model.words import counted, mu_flags, tally
 
 if TYPE_CHECKING:
     from cnvviewer.core.model.profile import Profile
+    from cnvviewer.core.panel.panel import Panel
 
 _FIGURES = (
     "dlrs",
@@ -30,6 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument("--build", metavar="NAME", help="check the positions against this build")
+    add_panel_argument(parser)
     add_read_arguments(parser)
 
 
@@ -37,7 +40,8 @@ def run(arguments: argparse.Namespace) -> int:
     from cnvviewer.core.readers import read
 
     profiles = read(arguments.files, **read_options(arguments))
-    samples = [_describe(profile, arguments.build) for profile in profiles]
+    panel = panel_from(arguments)
+    samples = [_describe(profile, arguments.build, panel) for profile in profiles]
     if arguments.json:
         formats = dict.fromkeys(sample["format"] for sample in samples)
         print(json.dumps({"format": ", ".join(formats), "samples": samples}, indent=2))
@@ -46,16 +50,21 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _describe(profile: "Profile", build: str | None) -> dict[str, Any]:
+def _describe(profile: "Profile", build: str | None, panel: "Panel | None") -> dict[str, Any]:
     import numpy as np
 
     from cnvviewer.core.model.settings import Settings
     from cnvviewer.core.pipeline import Analysis
     from cnvviewer.core.results.ploidy import suggest
+    from cnvviewer.core.results.tracks import Context
 
-    analysis = Analysis(profile)
-    result = analysis.run(Settings(build=build))
-    quality, suggestion = analysis.quality(), suggest(result)
+    analysis, context = Analysis(profile), Context(panel=panel)
+    result = analysis.run(Settings(build=build), context=context)
+    profile, quality, suggestion = (
+        result.profile,
+        analysis.quality(context=context),
+        suggest(result),
+    )
     figures = {name: getattr(quality, name) for name in _FIGURES}
     return {
         "name": profile.name,

@@ -18,6 +18,7 @@ from cnvviewer.core.writers.options import CHROMOSOME_STYLES, ExportOptions
 if TYPE_CHECKING:
     from cnvviewer.core.batch.sample_table import SampleTable
     from cnvviewer.core.model.profile import Profile
+    from cnvviewer.core.panel.panel import Panel
     from cnvviewer.core.results.result import Result
     from cnvviewer.core.results.tracks import Context
 
@@ -77,13 +78,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _add_evidence(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("evidence and resolution")
-    for flag, name, text in (
-        ("--no-baf", "use_baf", "do not use the B-allele frequencies"),
-        ("--no-poisson", "use_counts", "segment read counts as log ratios with normal noise"),
-    ):
-        group.add_argument(flag, dest=name, action="store_const", const=False, help=text)
+def add_panel_argument(group: argparse._ActionsContainer) -> None:
     group.add_argument(
         "--panel",
         type=Path,
@@ -93,6 +88,16 @@ def _add_evidence(parser: argparse.ArgumentParser) -> None:
         help="normal samples of the same platform, or the batch itself, to take shared noise out: "
         "a file, a folder or a saved panel; may repeat",
     )
+
+
+def _add_evidence(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("evidence and resolution")
+    for flag, name, text in (
+        ("--no-baf", "use_baf", "do not use the B-allele frequencies"),
+        ("--no-poisson", "use_counts", "segment read counts as log ratios with normal noise"),
+    ):
+        group.add_argument(flag, dest=name, action="store_const", const=False, help=text)
+    add_panel_argument(group)
     cells = group.add_mutually_exclusive_group()
     text = "allow breaks only between cells of this"
     cells.add_argument("--cell-probes", type=int, metavar="N", help=f"{text} many probes")
@@ -190,18 +195,22 @@ def settings_from(arguments: argparse.Namespace, base: Settings | None = None) -
     return replace(base, **{name: value for name, value in given.items() if value is not None})
 
 
+def panel_from(arguments: argparse.Namespace) -> "Panel | None":
+    if not arguments.panel:
+        return None
+    from cnvviewer.core.panel.storage import open_panel
+
+    with shown_progress() as job:
+        return open_panel(arguments.panel, read_options(arguments), job)
+
+
 def context_from(arguments: argparse.Namespace, base: "Context | None" = None) -> "Context":
     """The tracks, bands, genes and panel that the flags name, added to those of `base`."""
     from cnvviewer.core.results.tracks import Context
 
     files = arguments.track, arguments.mask, arguments.bands, arguments.genes
     context = (base or Context()).with_files(*files)
-    if arguments.panel:
-        from cnvviewer.core.panel.storage import open_panel
-
-        with shown_progress() as job:
-            panel = open_panel(arguments.panel, read_options(arguments), job)
-        context = replace(context, panel=panel)
+    context = replace(context, panel=panel_from(arguments) or context.panel)
     has_own = context.bands_file or context.genes_file
     if arguments.build and canonical_build(arguments.build) not in BUILDS and not has_own:
         remark([f"no bands or genes ship for “{arguments.build}”, only for {', '.join(BUILDS)}"])

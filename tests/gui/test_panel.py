@@ -1,10 +1,14 @@
 """The panel of normals, in the real window."""
 
+import numpy as np
+import polars as pl
 import pytest
 from PySide6.QtCore import Qt
 
+from cnvviewer import InputError
+from cnvviewer.core.saved.workspace import open_workspace
 from tests import cases
-from tests.made_up_platform import Platform
+from tests.made_up_platform import CHROMOSOME, POSITION, PROBES, Platform
 
 MENU = "Tune > Panel of Normals"
 
@@ -49,3 +53,56 @@ def test_a_saved_panel_can_be_dropped_and_one_of_another_platform_is_refused(
     stranger.open(cases.write_probes(tmp_path / "bac.tsv"), saved)
     assert "not of the same platform" in " ".join(stranger.window.notices.messages)
     assert stranger.state.document.context.panel is None and stranger.state.result
+
+
+def test_a_panel_must_suit_every_open_sample(user, tmp_path):
+    open_batch(user, tmp_path)
+    user.menu(f"{MENU} > Use the Open Samples")
+    user.menu(f"{MENU} > Save the Panel", saved := tmp_path / "lab.cnvpanel")
+    user.menu(f"{MENU} > Remove the Panel")
+    user.open(cases.write_probes(tmp_path / "bac.tsv"))
+    user.state.choose(user.state.document.samples[0].profile)
+    user.open(saved)
+    assert "bac.tsv" in " ".join(user.window.notices.messages)
+    assert user.state.document.context.panel is None
+
+
+def test_each_two_colour_array_of_a_panel_keeps_its_own_reference(user, tmp_path):
+    platform = Platform()
+    probes = {"PROBE_ID": [f"p{n}" for n in range(PROBES)], "POSITION": POSITION}
+    design = pl.DataFrame(probes | {"CHROMOSOME": CHROMOSOME, "COUNT": 1})
+    design.write_csv(tmp_path / "design.pos", separator="\t")
+    probes |= {"IMAGE_ID": "9", "SEQ_ID": "s", "X": 5}
+    for array in range(4):
+        spots = 1000 * 2 ** platform.random.normal(0, 0.5, PROBES)
+        for colour, light in ((532, spots * 2 ** platform.values({})), (635, spots)):
+            table = pl.DataFrame(probes | {"PM": light}).write_csv(separator="\t")
+            (tmp_path / f"a{array}_{colour}.pair").write_text(f"# software=NimbleScan\n{table}")
+    user.open(*sorted(tmp_path.glob("*.p*")))
+    user.menu(f"{MENU} > Use the Open Samples")
+    assert len(user.state.document.context.panel) == 4
+    assert user.state.result.profile.log2ratio.std() < 0.6 * user.state.profile.log2ratio.std()
+
+
+def test_a_workspace_finds_its_panel_and_probe_map_after_a_move(user, tmp_path):
+    platform, names = Platform(), [f"p{n}" for n in range(PROBES)]
+    (old := tmp_path / "old").mkdir()
+    tables = {"map": {"chromosome": CHROMOSOME, "position": POSITION}}
+    tables |= {f"s{n}": {"log2ratio": platform.values({})} for n in range(4)}
+    for name, columns in tables.items():
+        pl.DataFrame({"probe": names} | columns).write_csv(old / f"{name}.tsv", separator="\t")
+    user.open(old / "s0.tsv", old / "map.tsv")
+    user.window.commands.panel.open_paths([old / f"s{n}.tsv" for n in (1, 2, 3)])
+    user.settle()
+    user.menu("File > Save", old / "work.cnvw")
+    new = old.rename(tmp_path / "new")
+    panel = open_workspace(new / "work.cnvw").workspace.context.panel
+    assert panel.checksum == user.state.document.context.panel.checksum
+
+    changed = pl.DataFrame({"probe": names, "log2ratio": platform.values({})})
+    changed.write_csv(new / "s2.tsv", separator="\t")
+    with pytest.raises(InputError, match=r"s2\.tsv.*changed"):
+        open_workspace(new / "work.cnvw")
+    (new / "s2.tsv").unlink()
+    with pytest.raises(InputError, match=r"s2\.tsv, which is missing"):
+        open_workspace(new / "work.cnvw")

@@ -13,6 +13,7 @@ from typing import Any, BinaryIO
 
 import charset_normalizer
 
+from cnvviewer.core.files.suffixes import is_panel
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.readers import limits
@@ -79,6 +80,8 @@ def _decompressed(path: Path, file: BinaryIO) -> Any:
             return archive.open(members[0])
     except (RuntimeError, ValueError) as error:
         raise InputError(f"{path}: the archive cannot be opened ({error})") from None
+    if is_panel(path):
+        raise InputError(f"{path} is a panel of normals, not a sample: give it with --panel")
     raise InputError(f"{path}: the archive holds {len(members)} files; unpack it and open those")
 
 

@@ -1,7 +1,7 @@
 """Find and read the files that a workspace refers to, and tell whether they have changed."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.panel.panel import Panel, PanelSource
+from cnvviewer.core.readers.options import FILE_OPTIONS
 from cnvviewer.core.results.tracks import IntervalTrack, read_tracks
 from cnvviewer.core.saved.case import SampleFile
 
@@ -45,16 +46,29 @@ class TrackFile:
 
 @dataclass(frozen=True)
 class PanelFiles:
-    """`checksum` is of the panel as it was made, and `file_checksums` of each file's bytes."""
+    """`checksum` is of the panel as it was made, and `file_checksums` of the bytes of `paths`.
+
+    `companions` are the options that name a file, kept apart so that they are found after a move.
+    """
 
     files: tuple[Path, ...]
     options: dict[str, Any]
     checksum: str
     file_checksums: tuple[str, ...]
+    companions: dict[str, Path] = field(default_factory=dict)
 
     @classmethod
     def of(cls, panel: Panel) -> "PanelFiles":
-        return cls(panel.source.files, panel.source.options, panel.checksum, panel.file_checksums)
+        source, companions = panel.source, panel.source.companions
+        options = {name: value for name, value in source.options.items() if name not in companions}
+        return cls(source.files, options, panel.checksum, panel.file_checksums, companions)
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        return (
+            *self.files,
+            *(self.companions[name] for name in FILE_OPTIONS if name in self.companions),
+        )
 
 
 class DataFiles:
@@ -137,12 +151,13 @@ class DataFiles:
         """Of the files that the user did not choose to do without."""
         from cnvviewer.core.panel.storage import load_source  # numba is slow to import
 
-        pairs = zip(saved.files, saved.file_checksums, strict=False)
-        checksums = {file: checksum for file, checksum in pairs if self.has(file)}
-        if not checksums:
+        files = tuple(file for file in saved.files if self.has(file))
+        if not (files and self.has(*saved.companions.values())):
             return None
-        panel = load_source(PanelSource(tuple(checksums), saved.options), self._job)
-        if len(checksums) < len(saved.files):
+        options = saved.options | {name: str(file) for name, file in saved.companions.items()}
+        panel = load_source(PanelSource(files, options), self._job)
+        checksums = dict(zip(saved.paths, saved.file_checksums, strict=False))
+        if len(files) < len(saved.files):
             self.notices.append("The panel of normals now has fewer files.")
         elif panel.checksum != saved.checksum:
             self.explain_change("the panel of normals", checksums)

@@ -57,7 +57,7 @@ class WorkspaceFile:
     def paths(self) -> list[Path]:
         samples = [file for case in self.cases for file in case.sample.files.values()]
         others = [*(track.path for track in self.tracks), self.bands_file, self.genes_file]
-        return [*samples, *filter(None, others), *(self.panel.files if self.panel else ())]
+        return [*samples, *filter(None, others), *(self.panel.paths if self.panel else ())]
 
 
 def _to_version_2(content: dict[str, Any]) -> None:

@@ -1,6 +1,6 @@
 """Choose, save and remove the panel of normals."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from cnvviewer.core.files.suffixes import PANEL
 from cnvviewer.core.model.job import Job
+from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.words import counted
 from cnvviewer.core.panel.panel import Panel
 from cnvviewer.gui.commands.base import Commands
@@ -29,17 +30,21 @@ class PanelCommands(Commands):
         self.remove = self.action("&Remove the Panel", lambda: self._use(None), needs=self._panel)
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        """The files are read as the current sample was, and must suit it."""
-        profile = self.state.profile
-        options: Mapping[str, Any] = profile.source.options if profile else {}
+        """The files are read as the open samples were, and must suit them all."""
+        profiles = [sample.profile for sample in self.state.document.samples]
+        current, options = self.state.profile, _common_options(profiles)
 
         def work(job: Job) -> Panel:
-            from cnvviewer.core.panel.correction import corrected  # numba is slow to import
+            # numba is slow to import
+            from cnvviewer.core.panel.correction import check_platform, corrected
             from cnvviewer.core.panel.storage import open_panel
 
             panel = open_panel(paths, options, job)
-            if profile:
-                corrected(profile, panel)  # It is refused now, before anything changes.
+            # It is refused now, before anything changes.
+            for profile in profiles:
+                check_platform(profile, panel)
+            if current:
+                corrected(current, panel)
             return panel
 
         self.start("Making the panel…", work, self._use).failed.connect(self.warn)
@@ -52,8 +57,12 @@ class PanelCommands(Commands):
             self.open_paths(paths)
 
     def _use_open(self) -> None:
-        paths = [sample.profile.source.path for sample in self.state.document.samples]
-        self.open_paths(list(filter(None, paths)))
+        profiles = [sample.profile for sample in self.state.document.samples]
+        # What is not common to all, such as each array's other channel, is matched up again.
+        own = {"probe_map", "reference"} - _common_options(profiles).keys()
+        paths = [profile.source.path for profile in profiles]
+        paths += [profile.source.options.get(name) for profile in profiles for name in sorted(own)]
+        self.open_paths([Path(path) for path in paths if path])
 
     def _use(self, panel: Panel | None) -> None:
         document = self.state.document
@@ -78,3 +87,13 @@ class PanelCommands(Commands):
                 lambda job: save_panel(panel, path),
                 lambda _: self.state.said.emit(f"Saved {path.name}."),
             ).failed.connect(self.warn)
+
+
+def _common_options(profiles: Sequence[Profile]) -> dict[str, Any]:
+    """The options with which every sample was read."""
+    options = [profile.source.options for profile in profiles]
+    return {
+        name: value
+        for name, value in (options[0].items() if options else ())
+        if all(other.get(name) == value for other in options)
+    }

@@ -1,6 +1,10 @@
 """The panel of normals, on a made-up platform whose probe effects and waves are known."""
 
+import json
+import os
 import pickle
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +19,7 @@ from cnvviewer.core.panel.building import Member, build_panel
 from cnvviewer.core.panel.correction import corrected
 from cnvviewer.core.panel.storage import open_panel
 from tests import cases
-from tests.made_up_platform import NOISE, PROBES, Platform
+from tests.made_up_platform import CHROMOSOME, NOISE, POSITION, PROBES, Platform
 
 
 def panel_of(profiles):
@@ -28,12 +32,12 @@ def called(profile):
     return [(segments.first[i], segments.stop[i], segments.call[i]) for i in result.call_rows]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def platform():
     return Platform()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def normals(platform):
     return [platform.array(f"normal{number}") for number in range(12)]
 
@@ -85,6 +89,73 @@ def test_counts_lose_their_capture_bias_and_an_empty_run_becomes_a_deletion(plat
         ("1", 5_000_001, 5_110_200, "loss"),
         ("4", 2_000_001, 2_290_200, "gain"),
     ]
+
+
+def low_pass(path, depth, seed, deleted=slice(0)):
+    """No sample has reads in 60 bins of chromosome 5."""
+    expected = np.full(PROBES, float(depth))
+    expected[4100:4160] = expected[deleted] = 0
+    columns = {"chromosome": np.char.add("chr", CHROMOSOME), "start": POSITION}
+    columns |= {"end": POSITION + 9999, "count": np.random.default_rng(seed).poisson(expected)}
+    pl.DataFrame(columns).write_csv(path, separator="\t")
+    return path
+
+
+@pytest.mark.parametrize(("depth", "panel_depth"), [(2, 2), (5, 5), (3, 30), (30, 3)])
+def test_an_empty_run_is_a_deletion_only_where_the_panel_has_reads(tmp_path, depth, panel_depth):
+    files = [low_pass(tmp_path / f"n{seed}.tsv", panel_depth, seed) for seed in range(6)]
+    (sample,) = cnvviewer.read(low_pass(tmp_path / "case.tsv", depth, 9, slice(1500, 1540)))
+    ((chromosome, start, end, call),) = cases.calls(cnvviewer.segment(sample, panel=files))
+    assert (chromosome, call) == ("chr2", "loss")
+    assert (start, end) == pytest.approx((5_000_001, 5_400_000), abs=30_000)
+
+
+def test_one_noisy_woman_among_men_does_not_spoil_another_womans_x(platform):
+    men = [platform.array(f"man{n}", {(PROBES - 1000, PROBES): -0.5}) for n in range(8)]
+    noisy, case = platform.array("noisy"), platform.array("case")
+    noisy.log2ratio[:] += np.random.default_rng(4).normal(0, 0.4, PROBES)
+    after = corrected(case, panel_of([*men, noisy]))
+    assert after.log2ratio[-1000:].std() < case.log2ratio[-1000:].std()
+
+
+def test_a_womans_y_does_not_reach_a_man(platform):
+    def with_y(name, is_man):
+        sample = platform.array(name, {(PROBES - 2000, PROBES): -0.5} if is_man else {})
+        if not is_man:
+            sample.log2ratio[-1000:] = platform.random.normal(-3.5, 2, 1000)
+        return replace(sample, chromosomes=("1", "2", "3", "4", "X", "Y"))
+
+    man, women = with_y("case", True), [with_y(f"woman{n}", False) for n in range(6)]
+    assert np.array_equal(corrected(man, panel_of(women)).log2ratio[-1000:], man.log2ratio[-1000:])
+    mixed = panel_of([*women, *(with_y(f"man{n}", True) for n in range(4))])
+    on_y = corrected(man, mixed).log2ratio[-1000:]
+    assert on_y.mean() == pytest.approx(-0.5, abs=0.08) and on_y.std() < 2 * NOISE
+
+
+@pytest.mark.parametrize("size", [1, 2, 3])
+def test_the_smallest_panels_help_and_pass_on_no_change(platform, normals, size):
+    panel = panel_of([platform.array("carrier", {(2100, 2500): 0.6}), *normals[1:size]])
+    after = corrected(normals[0], panel)
+    assert called(after) == [] and after.log2ratio.std() < 0.7 * normals[0].log2ratio.std()
+
+
+def test_neither_threads_nor_the_order_and_copies_of_files_change_a_panel(platform, tmp_path):
+    files = [platform.write(tmp_path / f"n{n}.tsv") for n in range(8)]
+    (copy := tmp_path / "copy.tsv").write_bytes(files[0].read_bytes())
+    for threads, order in (("1", [*files, copy]), ("3", [copy, *files[::-1]])):
+        limits = dict.fromkeys(("OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"), threads)
+        command = ["-m", "cnvviewer", "panel", *order, "-o", tmp_path / f"{threads}.cnvpanel"]
+        subprocess.run([sys.executable, *command], env=os.environ | limits, check=True)
+    assert (tmp_path / "1.cnvpanel").read_bytes() == (tmp_path / "3.cnvpanel").read_bytes()
+
+
+def test_inspect_shows_the_noise_after_the_panel_and_knows_a_saved_one(platform, tmp_path, capsys):
+    files = [str(platform.write(tmp_path / f"n{n}.tsv")) for n in range(8)]
+    assert main(["panel", *files, "-o", saved := str(tmp_path / "lab.cnvpanel")]) == 0
+    assert main(["inspect", files[0], "--json", "--panel", saved]) == 0
+    assert json.loads(capsys.readouterr().out)["samples"][0]["dlrs"] < 1.2 * NOISE
+    assert main(["inspect", saved]) == 1
+    assert "give it with --panel" in capsys.readouterr().err
 
 
 def test_other_platforms_are_refused(platform, normals, tmp_path):
