@@ -1,9 +1,9 @@
 """The panel of normals, in the real window."""
 
-import numpy as np
 import polars as pl
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPlainTextEdit
 
 from cnvviewer import InputError
 from cnvviewer.core.saved.workspace import open_workspace
@@ -106,3 +106,23 @@ def test_a_workspace_finds_its_panel_and_probe_map_after_a_move(user, tmp_path):
     (new / "s2.tsv").unlink()
     with pytest.raises(InputError, match=r"s2\.tsv, which is missing"):
         open_workspace(new / "work.cnvw")
+
+
+def test_edits_and_exports_hold_where_the_panel_adds_bins(user, tmp_path):
+    platform = Platform()
+    case = platform.write_counts(tmp_path / "case.tsv", {(500, 512): -30, (3200, 3230): 0.58})
+    user.open(case, *(platform.write_counts(tmp_path / f"n{n}.tsv") for n in range(4)))
+    user.menu(f"{MENU} > Use the Open Samples")
+    deletion, gain = cases.calls(user.state.result)
+    user.go("1:5,050,000")
+
+    def write(dialog):
+        dialog.findChild(QPlainTextEdit).setPlainText("both copies")
+        dialog.accept()
+
+    user.menu("Edit > Class and Note", write)
+    user.menu("File > Export Calls", out := tmp_path / "calls.tsv")
+    (line,) = (line for line in out.read_text().splitlines() if "both copies" in line)
+    assert f"\t{deletion[1]}\t{deletion[2]}\t" in line
+    user.menu("Edit > Mask")
+    assert cases.calls(user.state.result) == [gain]
