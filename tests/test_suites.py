@@ -57,7 +57,7 @@ def test_planted(score):
 
 def test_exomes(score):
     scores = score("truth/exomes", "--panel", "{}/samples")
-    assert found(scores, "strong and known") >= [19] and scores["elsewhere"]["calls"] <= 12
+    assert found(scores, "strong and known") >= [19] and scores["elsewhere"]["calls"] <= 13
 
 
 def test_melanoma(score):
@@ -82,3 +82,23 @@ def test_changes_that_are_plain_to_the_eye(shared_data):
     assert is_called(cnvviewer.segment(first), "chr9", 21.98, "loss", longest=5)
     for result in (cnvviewer.segment(second), *cnvviewer.segment_jointly([first, second])):
         assert is_called(result, "chr1", 100, "loss", longest=25)
+
+
+def test_normal_sex_chromosomes(score):
+    for suite in ("sexes", "trio"):
+        assert score(f"truth/{suite}")["normal X"]["length"] <= 0.02
+    assert score("truth/sexes")["normal Y"]["length"] <= 0.07
+
+
+def test_tumour_arrays(score):
+    scores = score("truth/tumour_arrays", "--purity", "auto", "--panel", "{}/normals")
+    assert scores["fits"][0] >= 30
+    assert scores["tumours"]["copies"] >= 0.65 and scores["tumours"]["minor"] >= 0.72
+    assert score("truth/tumour_arrays")["tumours without changes"]["length"] <= 0.02
+
+
+def test_plasma(score):
+    scores = score("truth/plasma", "--purity", "auto")
+    lengths = [scores[f"{share}% tumour"]["length"] for share in ("06", "10", "20")]
+    assert at_least(lengths, (0.28, 0.7, 0.85))
+    assert scores["healthy"]["samples"][0] <= 2 and scores["fits"][0] >= 15

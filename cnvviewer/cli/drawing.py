@@ -53,7 +53,7 @@ def results_from(arguments: argparse.Namespace) -> Iterator["Result"]:
     table, names = options.sample_table_from(arguments), []
     for result in _results(arguments, table):
         names.append(result.profile.name)
-        sexes = result.sexes.message and f"{result.profile.name}: {result.sexes.message}"
+        sexes = result.sexes.doubt and f"{result.profile.name}: {result.sexes.doubt}"
         warnings = result.build_warning, result.track_warning, sexes
         remark(filter(None, warnings))
         yield result

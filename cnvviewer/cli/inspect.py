@@ -55,16 +55,13 @@ def _describe(profile: "Profile", build: str | None, panel: "Panel | None") -> d
 
     from cnvviewer.core.model.settings import Settings
     from cnvviewer.core.pipeline import Analysis
-    from cnvviewer.core.results.ploidy import suggest
+    from cnvviewer.core.results.karyotype import findings, sex_complement, sex_finding
     from cnvviewer.core.results.tracks import Context
 
     analysis, context = Analysis(profile), Context(panel=panel)
     result = analysis.run(Settings(build=build), context=context)
-    profile, quality, suggestion = (
-        result.profile,
-        analysis.quality(context=context),
-        suggest(result),
-    )
+    profile, suggestion = result.profile, result.landscape
+    quality = analysis.quality(context=context)
     figures = {name: getattr(quality, name) for name in _FIGURES}
     return {
         "name": profile.name,
@@ -83,8 +80,10 @@ def _describe(profile: "Profile", build: str | None, panel: "Panel | None") -> d
         "detection_limit": quality.detection_limit,
         "baseline": result.settings.mu,
         "other_baselines": analysis.other_baselines(result),
-        "fits": [{"purity": purity, "ploidy": ploidy} for purity, ploidy in suggestion.fits],
-        "fits_undecided": suggestion.undecided,
+        "fits": [fit._asdict() for fit in suggestion.fits],
+        "fits_undecided": suggestion.doubt,
+        "sex_chromosomes": sex_complement(result),
+        "findings": [*filter(None, [sex_finding(result)]), *findings(result)],
     }
 
 
@@ -127,5 +126,6 @@ def _facts(sample: dict[str, Any]) -> list[tuple[str, str]]:
         ("waviness", shown("waviness")),
         ("outliers", shown("outlier_share", ".2%")),
         ("detection limit", sample["detection_limit"]),
+        ("findings", " ".join(sample["findings"]) or "none"),
         ("purity, ploidy", ". ".join(filter(None, (fits, sample["fits_undecided"])))),
     ]

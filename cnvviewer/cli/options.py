@@ -153,16 +153,27 @@ def _add_sample(parser: argparse.ArgumentParser) -> None:
         ("--mask", "BED file of regions whose probes do not count in the fit; may repeat"),
     ):
         group.add_argument(flag, type=Path, action="append", default=[], metavar="FILE", help=text)
-    inferred = "(default: inferred where X and Y agree)"
+    inferred = "(default: inferred from X and Y)"
     group.add_argument("--sex", type=str.lower, choices=SEXES, help=f"of the sample {inferred}")
     group.add_argument(
         "--reference-sex", type=str.lower, choices=SEXES, help=f"of the reference {inferred}"
     )
+    text = "share of tumour cells, up to 1; `auto` fits it and the ploidy (default: no tumour)"
+    group.add_argument("--purity", type=_purity, metavar="X", help=text)
     for flag, text in (
-        ("--purity", "share of tumour cells, up to 1, for copy numbers (`inspect` suggests fits)"),
+        ("--response", "log2 ratio of twice the copies: 0.55 on SNP arrays (default: estimated)"),
         ("--ploidy", "their mean copy number (default: the baseline is two copies)"),
     ):
         group.add_argument(flag, type=float, metavar="X", help=text)
+
+
+def _purity(text: str) -> float | str:
+    try:
+        return "auto" if text.lower() == "auto" else float(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            f"write a number such as 0.6, or auto, not “{text}”"
+        ) from None
 
 
 def _add_filters(parser: argparse.ArgumentParser) -> None:

@@ -1,5 +1,6 @@
 """Settings in, result out: the one runner, which the window, the commands and the API all use."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -16,12 +17,14 @@ from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.settings import Settings
 from cnvviewer.core.panel.correction import corrected
 from cnvviewer.core.panel.panel import Panel
+from cnvviewer.core.results.copies.purity import fit_purity
 from cnvviewer.core.results.notes import Note
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.results.tracks import Context
 from cnvviewer.core.segmentation import bootstrap
 from cnvviewer.core.segmentation.calls import describe
 from cnvviewer.core.segmentation.evidence.sites import check_combinable
+from cnvviewer.core.segmentation.fit import Fit
 from cnvviewer.core.segmentation.fitter import Fitter
 from cnvviewer.core.segmentation.noise.baseline import Baselines
 from cnvviewer.core.segmentation.noise.quality import Quality
@@ -33,6 +36,8 @@ if TYPE_CHECKING:
 
 AnyResult = TypeVar("AnyResult", bound=Result)
 _NO_EDITS, _NO_CONTEXT = Edits(), Context()
+# With a fitted purity: a one-copy step of fewer σ than this is looked for at this p_b.
+_FAINT_STEP, _LIBERAL_P_B = 1.7, 0.04
 _FILES = ("track", "mask", "bands", "genes", "panel")
 
 
@@ -133,12 +138,13 @@ class Analysis:
         job, edits = job or Job(), context.masking(edits, self.profile.chromosomes)
         fitter = self._fitter(context)
         fit = fitter.fit(settings.fit, settings.facts, edits, job)
-        cells, merged_breaks = fitter.segment(fit, job, chromosome)
-        floor = fit.evidence.floor if settings.min_amplitude is None else settings.min_amplitude
-        segments = describe(fit, cells, merged_breaks, floor)[0]
-        mu, sigma = fit.evidence.mu_and_sigma(fit.settings)
-        used = replace(settings, p_r=fit.settings.p_r, p_b=fit.settings.p_b, mu=mu, sigma=sigma)
-        used = replace(used, min_amplitude=floor)
+        used = _used(settings, fit)
+        if settings.purity == "auto":
+            used = _with_fitted_purity(settings, fitter, edits, job)
+            fit = fitter.fit(
+                used.fit._replace(mu=settings.mu, sigma=settings.sigma), used.facts, edits, job
+            )
+        segments = describe(fit, *fitter.segment(fit, job, chromosome), used.min_amplitude or 0)[0]
         return AnalysisResult(
             fitter.profile, settings, used, edits, segments, None, notes, context, fitter.group
         )
@@ -153,7 +159,7 @@ class Analysis:
     ) -> Confidence:
         job, used = job or Job(), result.settings
         # In a group, a sample's own estimate of μ is not the same as that value given for all.
-        settings = result.requested.fit._replace(p_r=used.p_r, p_b=used.p_b)
+        settings = used.fit._replace(mu=result.requested.mu, sigma=result.requested.sigma)
         fitter = self._fitter(result.context)
         fit = fitter.fit(settings, used.facts, result.edits, job)
         found = fitter.segment(fit, job)
@@ -178,6 +184,47 @@ class Analysis:
     def quality(self, job: Job | None = None, context: Context = _NO_CONTEXT) -> Quality:
         """Of the log ratios after the context's panel, whatever the settings."""
         return self._fitter(context).quality(job or Job())
+
+
+def _used(settings: Settings, fit: Fit) -> Settings:
+    """The settings with each automatic value filled in."""
+    mu, sigma = fit.evidence.mu_and_sigma(fit.settings)
+    floor = fit.evidence.floor if settings.min_amplitude is None else settings.min_amplitude
+    chosen = {"p_r": fit.settings.p_r, "p_b": fit.settings.p_b, "min_amplitude": floor}
+    return replace(settings, mu=mu, sigma=sigma, **chosen)  # type: ignore[arg-type]
+
+
+def _with_fitted_purity(settings: Settings, fitter: Fitter, edits: Edits, job: Job) -> Settings:
+    """The values used, with the best fit if there is one, and with what its levels ask for.
+
+    The floor lets one copy be a call. Where that step is lost in the noise, changes are known to be
+    many and faint, so the automatic p_b gives way to a liberal one.
+    """
+
+    def fitted(wanted: Settings) -> tuple[Settings, float]:
+        fit = fitter.fit(wanted.fit, wanted.facts, edits, job)
+        used, cells = _used(wanted, fit), fitter.segment(fit, job)
+        segments = describe(fit, *cells, used.min_amplitude or 0)[0]
+        fits = fit_purity(fitter.profile, segments, wanted.response, wanted.ploidy).fits
+        if not fits:
+            return replace(used, purity=None, ploidy=None), math.inf
+        best = fits[0]
+        if wanted.min_amplitude is None:
+            used = replace(used, min_amplitude=min(fit.evidence.floor, round(best.step / 2, 3)))
+        found = replace(used, purity=best.purity, ploidy=best.ploidy, response=best.response)
+        # A fit that is no better than no tumour tells nothing of the step.
+        return found, best.step / fit.evidence.unit * (best.score > 0)
+
+    used, step = fitted(settings)
+    if (
+        step < _FAINT_STEP
+        and settings.p_b is None
+        and fitter.profile.baf is None
+        and not fitter.group
+    ):
+        liberal, step = fitted(replace(settings, p_b=_LIBERAL_P_B, strictness=0))
+        return liberal if step < _FAINT_STEP else used
+    return used
 
 
 def segment(profile: Profile, edits: Edits = _NO_EDITS, **flags: Any) -> AnalysisResult:

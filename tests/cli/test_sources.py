@@ -100,12 +100,12 @@ def test_allelic_calls_and_copy_numbers_in_the_table(tumour, tmp_path):
         ("ROH", 2, "homozygous"),
         ("gain", 3, "imbalance"),
         ("gain", 4, "balanced"),
-        ("loss", 1, "LOH"),
+        ("loss", 1, "hemizygous"),
     ]
     assert calls["copy_number"].to_numpy() == pytest.approx([2, 2, 3, 4, 1], abs=0.06)
     assert calls["baf"].to_numpy() == pytest.approx([0.8, 1, 1.6 / 2.6, 0.5, 1 / 1.4], abs=0.02)
     assert calls["mosaic_fraction"].drop_nulls().min() > 0.93
-    run("segment", tumour, "--no-baf", "-o", out)
+    run("segment", tumour, "--no-baf", "--response", "1", "-o", out)
     calls = table(out).filter(pl.col("call") != "regular")
     assert calls["call"].to_list() == ["gain", "gain", "loss"] and calls["baf"].is_null().all()
     assert calls["mosaic_fraction"][-1] == pytest.approx(0.6, abs=0.03)
@@ -141,7 +141,7 @@ def test_a_gain_below_the_floor_does_not_become_copy_neutral(tumour):
 def test_inspect_suggests_the_purity(tumour, capsys):
     run("inspect", tumour, "--json")
     best = json.loads(capsys.readouterr().out)["samples"][0]["fits"][0]
-    assert best == pytest.approx({"purity": 0.6, "ploidy": 2.1}, abs=0.05)
+    assert (best["purity"], best["ploidy"]) == pytest.approx((0.6, 2.1), abs=0.05)
 
 
 def test_the_single_x_of_a_man_follows_purity():

@@ -16,6 +16,7 @@ from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.settings import Settings
 from cnvviewer.core.model.words import mu_flags
 from cnvviewer.core.pipeline import Analysis
+from cnvviewer.core.results.karyotype import findings, sex_finding
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.results.tracks import Context
 from cnvviewer.core.saved.groups import named_apart
@@ -70,7 +71,9 @@ def outcome_of(analysis: Analysis, result: Result, recipe: Recipe, job: Job) -> 
     profile = result.profile
     if any(writers.wants_confidence(path, recipe.export) for path in recipe.outputs):
         result = analysis.with_confidence(result, job)
-    notes = [*profile.source.notes, result.build_warning, result.sexes.message]
+    notes = [*profile.source.notes, result.build_warning, sex_finding(result), *findings(result)]
+    if result.requested.purity == "auto":
+        notes.append(result.landscape.doubt)
     notes += [result.track_warning, _baseline_note(analysis, result, recipe, job)]
     notes += [f"skipped {count:,} {reason}" for reason, count in profile.source.skipped.items()]
     return Outcome(

@@ -1,245 +1,233 @@
-"""The sexes of sample and reference, and the levels of X and Y that follow from them.
+"""The sex of a sample, and the levels at which its X and Y are unchanged.
 
-A shift of X alone proves nothing: a male against a female reference and 45,X look the same.
-So a shift of X is put down to sex, and not called, only when Y or a stated sex agrees.
+References differ, so the level of X or Y alone does not give its count. Heterozygous SNPs on X, the
+presence of Y, and the pseudo-autosomal region (PAR), whose copies are X plus Y, do. A shift that a
+normal man or woman would show against some reference is no change, unless those say otherwise.
 """
 
-from dataclasses import dataclass
-from weakref import WeakKeyDictionary
+import math
+from dataclasses import dataclass, replace
 
-import numpy as np
-
-from cnvviewer.core.genome.builds import BUILDS, Stretches, build_of
-from cnvviewer.core.model.arrays import Flags, Floats, Ints
-from cnvviewer.core.model.chromosomes import is_autosome, x_is_ten
+from cnvviewer.core.genome.builds import Stretches, build_of
+from cnvviewer.core.genome.sex_signals import SexSignals, Signals, sex_signals
 from cnvviewer.core.model.edits import Region
 from cnvviewer.core.model.profile import Profile
-from cnvviewer.core.model.reads import expected_reads, log_ratio
-from cnvviewer.core.model.settings import SampleFacts
+from cnvviewer.core.model.response import usual_response
+from cnvviewer.core.model.settings import FitSettings, SampleFacts
 
 FEMALE, MALE = "female", "male"
 _CHROMOSOME_END = 1 << 39
-_FEWEST_PROBES = 3
-# Arrays compress ratios, so one X against two measures anywhere in this range, not just at 1.
-_ONE_X_SHIFT = (0.3, 1.25)
-# If only one of sample and reference has a Y, its log2 ratio is at least this far from 0.
-_Y_MISMATCH_SHIFT = 0.5
-_ABSENT_Y = -2.0
-_POOLED_READS = 100  # A median of fewer reads is too coarse.
-
-_level_cache: WeakKeyDictionary[Profile, dict[tuple, "_Levels"]] = WeakKeyDictionary()
+# In log2. Arrays compress ratios, so one X against two measures anywhere in this range.
+_ONE_X = (0.2, 1.25)
+_Y_AGAINST_NONE = 0.5  # Y against no Y is a ratio over background: at least this far from 0.
+_ABSENT_Y = -1.75
+_SHIFTED_PAR = 0.07
+_FEW_HETEROZYGOUS = 0.35  # Of the autosomes' share: the rest are errors of genotyping.
+_UNEVEN = 1.6  # Times the autosomes' distance of the BAF from ½.
+_LIKE_TURNER = "With no probes on Y, 45,X looks the same."
+_NOISY_BAF = 0.045  # A larger median distance on the autosomes is no noise, but imbalance.
 
 
 @dataclass(frozen=True)
 class Sexes:
-    """Stated or inferred; None where unknown. The shifts are log2 offsets from μ."""
+    """`sample` is stated or inferred, and None where it cannot be told.
 
-    sample: str | None
-    reference: str | None
-    x_shift: float
-    y_shift: float
-    y_absent: bool
-    message: str
+    The shifts are the log2 offsets from μ at which X and Y are unchanged. `response` is that of the
+    platform, where a change of X or Y has measured it. `doubt` says what the data cannot tell.
+    """
 
+    sample: str | None = None
+    x_shift: float = 0.0
+    y_shift: float = 0.0
+    y_absent: bool = False
+    basis: str = ""
+    doubt: str = ""
+    response: float | None = None
+    par: tuple[tuple[str, Stretches], ...] = ()
+    is_human: bool = False
 
-@dataclass(frozen=True)
-class _Chromosome:
-    """X or Y: its median outside the pseudo-autosomal regions, and that median's error."""
-
-    name: str
-    level: float
-    error: float
-    par: Stretches
-
-
-@dataclass(frozen=True)
-class _Levels:
-    autosomes: float | None
-    x: _Chromosome | None
-    y: _Chromosome | None
-
-
-def expected_shifts(
-    profile: Profile, facts: SampleFacts, mu: float, use_counts: bool
-) -> tuple[tuple[Region, float], ...]:
-    """The stretches of X and Y that are judged against a level other than μ, with its offset."""
-    sexes, levels = (
-        judge_sexes(profile, facts, mu, use_counts),
-        _measured(profile, facts, use_counts),
-    )
-    shifts = []
-    for chromosome, shift in ((levels.x, sexes.x_shift), (levels.y, sexes.y_shift)):
-        if chromosome and shift:
-            edges = [0, *(edge for par in chromosome.par for edge in par), _CHROMOSOME_END]
-            shifts += [
-                (Region(chromosome.name, start, end), shift)
-                for start, end in zip(edges[::2], edges[1::2], strict=True)
-                if start < end
-            ]
-    return tuple(shifts)
+    def shifts(self, profile: Profile) -> tuple[tuple[Region, float], ...]:
+        """The stretches that are judged against a level other than μ, each with its offset."""
+        shifts = []
+        for (name, pars), shift in zip(self.par, (self.x_shift, self.y_shift), strict=False):
+            if shift and (spelled := profile.spelling_of(name)):
+                edges = [0, *(edge for par in pars for edge in par), _CHROMOSOME_END]
+                pieces = zip(edges[::2], edges[1::2], strict=True)
+                shifts += [(Region(spelled, a, b), shift) for a, b in pieces if a < b]
+        return tuple(shifts)
 
 
-def pseudo_autosomal(profile: Profile, facts: SampleFacts, name: str, positions: Ints) -> Flags:
-    """Which positions on the named chromosome have two copies in either sex."""
-    levels = _measured(profile, facts, use_counts=False)
-    par = [known.par for known in (levels.x, levels.y) if known and known.name == name]
-    return _inside(positions, par[0] if par else ())
+def judge_sexes(profile: Profile, facts: SampleFacts, mu: float, fit: FitSettings) -> Sexes:
+    signals = sex_signals(profile, build_of(profile, facts), fit.use_counts, fit.use_baf)
+    # With nothing but X and Y, μ is their own level and no shift can be measured.
+    if signals.autosomes is None or signals.x is None:
+        found = _without_x(signals, facts, mu)
+    elif signals.x.heterozygous is not None and signals.autosomes.heterozygous:
+        found = _Alleles(signals, mu, facts.response or usual_response(profile)).judge(facts.sex)
+    else:
+        x, y = _level(signals.x, mu) or 0.0, _level(signals.y, mu)
+        has_reference = facts.reference_sex or profile.source.options.get("reference")
+        if profile.counts is not None and not has_reference:
+            found = _by_reads(x, y, facts.sex)
+        else:
+            found = _by_levels(x, y, facts.sex, facts.reference_sex)
+    return replace(found, par=tuple(signals.stretches.items()), is_human=bool(signals.is_human))
 
 
-def judge_sexes(profile: Profile, facts: SampleFacts, mu: float, use_counts: bool) -> Sexes:
-    levels = _measured(profile, facts, use_counts)
-    if levels.autosomes is None:
-        # With nothing but X and Y, μ is their own level and no shift can be measured.
-        return Sexes(facts.sex, facts.reference_sex, 0.0, 0.0, False, "")
-    x, y = (chromosome.level - mu if chromosome else None for chromosome in (levels.x, levels.y))
-    x_side, y_side = (
-        _direction(levels.x, mu, _ONE_X_SHIFT[0]),
-        _direction(levels.y, mu, _Y_MISMATCH_SHIFT),
-    )
-    controlled = facts.reference_sex or profile.source.options.get("reference")
-    counted = profile.counts is not None and not controlled
-    if counted and (sample := facts.sex or _sex_by_reads(x, x_side, y)):
-        # Reads without a control count copies, as if against two X.
-        how = "as stated" if facts.sex else "inferred from X and Y"
-        shifts = _expected_x(sample, FEMALE, x), *_expected_y(sample, FEMALE, y)
-        return Sexes(sample, FEMALE, *shifts, f"Judged as the reads of a {sample} ({how}).")
-    sample, reference = _infer(facts.sex, facts.reference_sex, x_side, y_side)
-    y_shift, y_absent = _expected_y(sample, reference, y)
-    x_shift = _expected_x(sample, reference, x)
-    message = _explain(facts, sample, reference, x, x_side, y_side)
-    return Sexes(sample, reference, x_shift, y_shift, y_absent, message)
-
-
-def _direction(chromosome: _Chromosome | None, mu: float, least: float) -> int:
-    """1 or -1 if the chromosome is clearly above or below μ, else 0."""
-    if not chromosome or abs(chromosome.level - mu) < max(least, 3 * chromosome.error):
-        return 0
-    return 1 if chromosome.level > mu else -1
-
-
-def _infer(
-    sample: str | None, reference: str | None, x_side: int, y_side: int
-) -> tuple[str | None, str | None]:
-    """Fill in a mismatch of sexes where two pieces of evidence agree on it."""
-    if sample != FEMALE and reference != MALE:
-        evidence = (x_side < 0) + (y_side > 0) + (sample == MALE)
-        if evidence >= 2 or (reference == FEMALE and y_side > 0):
-            return MALE, FEMALE
-    if sample != MALE and reference != FEMALE and x_side > 0 and y_side < 0:
-        return FEMALE, MALE
-    return sample, reference
-
-
-def _sex_by_reads(x: float | None, x_side: int, y: float | None) -> str | None:
-    """One X with a Y, or two without. Anything else may be an aneuploidy."""
-    if x is None or y is None:
+def _level(signals: Signals | None, mu: float) -> float | None:
+    """From the baseline: 0 if that is within its error, and None without enough probes."""
+    if signals is None or math.isinf(signals.error):
         return None
-    if y < _ABSENT_Y:
-        return FEMALE if x_side == 0 else None
-    return MALE if x_side < 0 and y < -_ONE_X_SHIFT[0] else None
+    return signals.level - mu if abs(signals.level - mu) > 2 * signals.error else 0.0
 
 
-def _expected_x(sample: str | None, reference: str | None, x: float | None) -> float:
-    if sample is None or reference is None or sample == reference:
-        return 0.0
-    direction = 1.0 if sample == FEMALE else -1.0
-    return x if x is not None and _ONE_X_SHIFT[0] <= direction * x <= _ONE_X_SHIFT[1] else direction
+def _without_x(signals: SexSignals, facts: SampleFacts, mu: float) -> Sexes:
+    y = _level(signals.y, mu) if signals.autosomes else None
+    is_absent = y is not None and y < _ABSENT_Y and facts.sex != MALE
+    return Sexes(facts.sex, 0.0, (y or 0.0) if is_absent else 0.0, is_absent, _basis(facts.sex, ""))
 
 
-def _expected_y(sample: str | None, reference: str | None, y: float | None) -> tuple[float, bool]:
+def _basis(stated: str | None, evidence: str) -> str:
+    return "as stated" if stated else evidence
+
+
+def _by_reads(x: float, y: float | None, stated: str | None) -> Sexes:
+    """Reads without a control count copies: one X or one Y lies at -1."""
+    one_x = _ONE_X[0] <= -x <= _ONE_X[1]
+    has_y = one_x if y is None else y > _ABSENT_Y
+    basis = _basis(stated, "from the reads on X and Y")
+    if (stated or (MALE if has_y else FEMALE)) == FEMALE:
+        lacks_y = y is not None and not has_y
+        return Sexes(FEMALE, 0.0, (y or 0.0) if lacks_y else _ABSENT_Y, lacks_y, basis)
+    y_shift = y if y is not None and _ABSENT_Y < y < -_Y_AGAINST_NONE else -1.0
+    doubt = _LIKE_TURNER if y is None and not stated else ""
+    return Sexes(MALE, x if one_x else -1.0, y_shift, False, basis, doubt)
+
+
+def _by_levels(x: float, y: float | None, stated: str | None, reference: str | None) -> Sexes:
+    low, high = x <= -_ONE_X[0], x >= _ONE_X[0]
+    lacks_y = y is not None and y < (-_Y_AGAINST_NONE if high or reference == MALE else _ABSENT_Y)
+    has_y = y is not None and y > _Y_AGAINST_NONE and reference != MALE
+    sample, doubt = stated, ""
+    if stated:
+        if stated == FEMALE and high and not (reference or lacks_y):
+            doubt = "If the reference is female, X is gained."
+    elif lacks_y and (high or reference != MALE):
+        sample = FEMALE
+    elif has_y and (low or reference == FEMALE):
+        sample = MALE
+    elif low and reference != MALE:
+        sample = MALE
+        if y is None:
+            doubt = _LIKE_TURNER
+        elif abs(y) < _Y_AGAINST_NONE:
+            doubt = "With Y at the level of the reference, 45,X can look the same."
+    elif high and y is None and reference != FEMALE:
+        sample, doubt = FEMALE, "With no probes on Y, XXY and XXX can look the same."
+    else:
+        sample = reference
+    if sample is None:
+        return Sexes(doubt="X and Y do not tell the sex, so they are judged like autosomes.")
+    if reference is None:  # The one that explains X, if either does.
+        is_other = low if sample == MALE else high
+        reference = _other(sample) if is_other or (has_y and sample == MALE) else sample
+        reference = MALE if sample == FEMALE and lacks_y and (y or 0) > _ABSENT_Y else reference
+    direction = (sample == FEMALE) - (reference == FEMALE)
+    x_shift = x if direction and _ONE_X[0] <= direction * x <= _ONE_X[1] else float(direction)
+    y_shift, y_absent = _unchanged_y(sample, reference, y)
+    return Sexes(sample, x_shift, y_shift, y_absent, _basis(stated, "from X and Y"), doubt)
+
+
+def _other(sex: str) -> str:
+    return MALE if sex == FEMALE else FEMALE
+
+
+def _unchanged_y(sample: str, reference: str, y: float | None) -> tuple[float, bool]:
     """Y's shift, and whether the sample has no Y to make calls on."""
     if y is None:
         return 0.0, False
     if sample == MALE:
         # A reference without Y gives no scale for a whole Y: only changes within it show.
-        return (y if reference == FEMALE else 0.0), False
-    if sample == FEMALE:
-        if y < (-_Y_MISMATCH_SHIFT if reference == MALE else _Y_MISMATCH_SHIFT):
-            return y, True
-        return (_ABSENT_Y if reference == MALE else 0.0), False
-    return 0.0, False
+        return (y if reference == FEMALE and y > _ABSENT_Y else 0.0), False
+    if y < (-_Y_AGAINST_NONE if reference == MALE else _Y_AGAINST_NONE):
+        return y, True
+    return (_ABSENT_Y if reference == MALE else 0.0), False
 
 
-def _explain(
-    facts: SampleFacts,
-    sample: str | None,
-    reference: str | None,
-    x: float | None,
-    x_side: int,
-    y_side: int,
-) -> str:
-    if sample and reference:
-        how = "as stated" if facts.sex and facts.reference_sex else "inferred from X and Y"
-        level = "" if x is None else f" X lies at {x:+z.2f} from the baseline."
-        return f"Judged as a {sample} sample against a {reference} reference ({how}).{level}"
-    advice = "It is judged like an autosome until both sexes are set."
-    if x_side:
-        direction, change, mismatch = (
-            ("above", "gain of X (as in XXY or XXX)", "a female sample against a male")
-            if x_side > 0
-            else ("below", "loss of X (as in 45,X)", "a male sample against a female")
-        )
-        return f"X lies {direction} the baseline: a {change}, or {mismatch} reference. {advice}"
-    if y_side and sample != FEMALE:
-        direction = "above" if y_side > 0 else "below"
-        return f"Y lies {direction} the baseline: an aneuploidy, or a sex mismatch. {advice}"
-    return ""
+class _Alleles:
+    """The judgement where X has SNPs. `response` is assumed where the PAR does not measure it."""
 
+    def __init__(self, signals: SexSignals, mu: float, response: float) -> None:
+        assert signals.x and signals.autosomes
+        self._autosomes, self._signals, self._response = signals.autosomes, signals, response
+        self._x, self._y = signals.x.level - mu, _level(signals.y, mu)
+        has_par = signals.par and signals.par.heterozygous is not None
+        self._par = _level(signals.par, mu) if has_par else None
+        self._one_x = self._is_homozygous(signals.x)
 
-def _measured(profile: Profile, facts: SampleFacts, use_counts: bool) -> _Levels:
-    build = build_of(profile, facts)
-    known = _level_cache.setdefault(profile, {})
-    pooled = use_counts and profile.counts is not None
-    if (build, pooled) not in known:
-        # A thinned sample gives the median closely enough, in constant time.
-        step = 1 + len(profile) // 100_000
-        parts = [
-            profile.log2ratio[profile.probes_of(index)][::step]
-            for index, name in enumerate(profile.chromosomes)
-            if is_autosome(name)
-        ]
-        level = float(np.median(np.concatenate(parts))) if parts else None
-        x, y = (_measure(profile, name, build, level or 0.0, pooled) for name in "XY")
-        known[build, pooled] = _Levels(level, x, y)
-    return known[build, pooled]
+    def judge(self, stated: str | None) -> Sexes:
+        has_y = self._has_y()
+        sample = stated or (MALE if (self._one_x if has_y is None else has_y) else FEMALE)
+        doubt = ""
+        if has_y is None and not stated:
+            doubt = f"With no probes on Y, {'45,X' if self._one_x else 'XXY'} looks the same."
+        x_change, y_change, response = self._male() if sample == MALE else self._female()
+        y, y_absent = self._y or 0.0, self._y is not None and not has_y and sample == FEMALE
+        y_shift = y - y_change if y_absent or (has_y and sample == MALE) else 0.0
+        if sample == FEMALE and has_y:
+            y_shift = _ABSENT_Y
+        basis = _basis(stated, "from the levels and alleles of X and Y")
+        return Sexes(sample, self._x - x_change, y_shift, y_absent, basis, doubt, response)
 
+    def _is_homozygous(self, signals: Signals | None) -> bool:
+        usual = self._autosomes.heterozygous or 0.0
+        share = signals.heterozygous if signals else None
+        return share is not None and share < _FEW_HETEROZYGOUS * usual
 
-def _measure(
-    profile: Profile, bare: str, build: str | None, diploid_level: float, pooled: bool
-) -> _Chromosome | None:
-    """The level of X or Y. `diploid_level` is the log2 ratio of two copies."""
-    index = profile.index_of(bare)
-    if index is None or x_is_ten(profile.chromosomes):
-        return None
-    probes = profile.probes_of(index)
-    start, values = profile.start[probes], profile.log2ratio[probes]
-    if build in BUILDS:
-        par = BUILDS[build].par_x if bare == "X" else BUILDS[build].par_y
-    else:
-        # With no build, try each build's pseudo-autosomal regions, and none. Take those whose
-        # probes lie nearest the diploid level, compared with the chromosome's median.
-        gain = np.abs(values - np.median(values)) - np.abs(values - diploid_level)
-        layouts = [(), *(known.par_x if bare == "X" else known.par_y for known in BUILDS.values())]
-        par = max(layouts, key=lambda layout: gain[_inside(start, layout)].sum())
-    single = probes.start + np.flatnonzero(~_inside(start, par))
-    if not len(single):
-        return None
-    values = _pooled(profile, single) if pooled else profile.log2ratio[single]
-    level = float(np.median(values))
-    # The standard error of a median, from the median absolute deviation.
-    error = 1.86 * float(np.median(np.abs(values - level))) / len(values) ** 0.5
-    enough = len(single) >= _FEWEST_PROBES
-    return _Chromosome(profile.chromosomes[index], level, error if enough else np.inf, par)
+    def _is_uneven(self, signals: Signals | None) -> bool:
+        noise = min(self._autosomes.distance or 0.0, _NOISY_BAF)
+        return bool(signals and signals.distance and signals.distance > _UNEVEN * noise)
 
+    def _has_y(self) -> bool | None:
+        """Where there is no Y, its probes are dark and their BAF is noise."""
+        y, par = self._signals.y, self._par
+        if par is not None and self._one_x and self._y is None:
+            return not self._is_homozygous(self._signals.par)
+        if self._y is None or y is None:
+            return (
+                None if par is None else par > _SHIFTED_PAR and not self._is_uneven(self._signals.x)
+            )
+        if self._y < _ABSENT_Y or (
+            self._one_x and (par or 0) < -_SHIFTED_PAR and self._is_homozygous(self._signals.par)
+        ):
+            return False
+        if self._one_x or self._y > _Y_AGAINST_NONE:
+            return True
+        return self._is_homozygous(y) and (par is None or self._is_uneven(self._signals.par))
 
-def _pooled(profile: Profile, bins: Ints) -> Floats:
-    """The log ratios of runs of bins, each with many reads expected."""
-    assert profile.counts is not None
-    counts = profile.counts[bins]
-    expected = expected_reads(counts, profile.log2ratio[bins])
-    first = np.arange(0, len(bins), int(np.ceil(_POOLED_READS / expected.mean())))
-    return log_ratio(np.add.reduceat(counts, first), np.add.reduceat(expected, first))
+    def _female(self) -> tuple[float, float, float | None]:
+        """The log2 changes of X and Y, and the response if they measure it."""
+        is_tumour = (self._autosomes.distance or 0.0) > _NOISY_BAF
+        if not (self._one_x or is_tumour or self._is_uneven(self._signals.x)):
+            is_plausible = -_SHIFTED_PAR < self._x <= _ONE_X[1]
+            return (0.0 if is_plausible else self._x), 0.0, None
+        if self._par is not None:  # Without a Y, the PAR has as many copies as X.
+            return self._par, 0.0, None
+        return (min(self._x, -self._response) if self._one_x else self._x), 0.0, None
 
-
-def _inside(positions: Ints, stretches: Stretches) -> Flags:
-    return np.searchsorted(np.ravel(stretches), positions, side="right") % 2 == 1
+    def _male(self) -> tuple[float, float, float | None]:
+        par, signals = self._par or 0.0, self._signals.par
+        if not self._one_x:
+            response = par / math.log2(1.5) if par > _SHIFTED_PAR else None
+            return response or self._response, 0.0, response
+        # Above the autosomes, one X is too high for any reference.
+        x_change = self._x if self._x > _ONE_X[0] else 0.0
+        if not (abs(par) > _SHIFTED_PAR and self._is_uneven(signals)) or x_change:
+            y = self._y or 0.0
+            return x_change, (y if y < -0.75 else 0.0), None
+        assert signals and signals.distance
+        # The PAR has one copy from X, so its alleles count the copies of Y.
+        ratio = (0.5 + signals.distance) / max(0.5 - signals.distance, 0.01)
+        copies = ratio if par > 0 else 1 / ratio
+        response = min(max(par / math.log2((1 + copies) / 2), 0.3), 1.1)
+        return 0.0, response * math.log2(copies), response

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from numbers import Real
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from cnvviewer.core.model.errors import SettingError
 
@@ -13,6 +13,7 @@ SEXES = ("female", "male")
 DEFAULT_STRICTNESS = 3.0
 # In log2: a segment this far out is a plain change where nothing is known of its noise.
 PLAIN_CHANGE = 0.1
+Purity = float | Literal["auto"] | None
 
 
 class FitSettings(NamedTuple):
@@ -38,8 +39,9 @@ class SampleFacts(NamedTuple):
     build: str | None
     sex: str | None
     reference_sex: str | None
-    purity: float | None
+    purity: Purity
     ploidy: float | None
+    response: float | None
 
 
 class Filters(NamedTuple):
@@ -56,7 +58,8 @@ class Filters(NamedTuple):
 class Settings:
     """The three parts above in one flat record, as flags, presets and the API give them.
 
-    Of p_r, p_b, mu, sigma and min_amplitude, each one that is None is chosen automatically.
+    Of p_r, p_b, mu, sigma and min_amplitude, each one that is None is chosen
+    automatically. A purity of "auto" is fitted, and with it the ploidy.
     """
 
     p_r: float | None = None
@@ -77,12 +80,14 @@ class Settings:
     build: str | None = None
     sex: str | None = None
     reference_sex: str | None = None
-    purity: float | None = None
+    purity: Purity = None
     ploidy: float | None = None
     min_probes: int = 0
     min_size: int = 0
     min_support: float = 0.0
     all_segments: bool = False
+    # The platform's log2 ratio for twice the copies: about 0.55 on SNP arrays, 1 in sequencing.
+    response: float | None = None
 
     @property
     def fit(self) -> FitSettings:
@@ -97,8 +102,10 @@ class Settings:
         return Filters(*(getattr(self, name) for name in Filters._fields))
 
     def __post_init__(self) -> None:
-        for name in (*_OPEN_RANGES, *_FROM_ZERO, "purity", "ploidy"):
+        for name in (*_OPEN_RANGES, *_FROM_ZERO, *_CLOSED_RANGES):
             value = getattr(self, name)
+            if (name, value) == ("purity", "auto"):
+                continue
             if not isinstance(value, Real) and (value is not None or name in _REQUIRED):
                 raise SettingError(f"{name} must be a number, not {value!r}")
         for name, (low, high) in _OPEN_RANGES.items():
@@ -110,9 +117,9 @@ class Settings:
             if value is not None and not 0 <= value <= high:
                 allowed = "0 or more" if high == math.inf else f"from 0 to {high:g}"
                 raise SettingError(f"{name} must be {allowed}, not {value}")
-        for name, (low, high) in (("purity", (0.01, 1)), ("ploidy", (1, 12))):
+        for name, (low, high) in _CLOSED_RANGES.items():
             value = getattr(self, name)
-            if value is not None and not low <= value <= high:
+            if value not in (None, "auto") and not low <= value <= high:
                 raise SettingError(f"{name} must be from {low:g} to {high:g}, not {value}")
         if self.cell_probes > 1 and self.cell_width:
             raise SettingError("give the cells a number of probes or a width, not both")
@@ -123,6 +130,7 @@ class Settings:
 
 
 _OPEN_RANGES = {"p_r": (0, 1), "p_b": (0, 1), "mu": (-1e30, 1e30), "sigma": (1e-30, 1e30)}
+_CLOSED_RANGES = {"purity": (0.01, 1), "ploidy": (1, 12), "response": (0.1, 2)}
 _FROM_ZERO = {
     "strictness": 1000,
     "min_amplitude": math.inf,

@@ -13,14 +13,17 @@ from cnvviewer.core.segmentation.segments import (
 
 
 def hidden_calls(
-    segments: Segments, filters: Filters, confidence: Confidence | None, on_absent_y: Flags
+    segments: Segments, filters: Filters, confidence: Confidence | None, normal: dict[str, Flags]
 ) -> dict[str, Flags]:
-    """The deviated segments that each filter hides. One that fails several counts for the first."""
+    """The deviated segments that each filter hides. One that fails several counts for the first.
+
+    `normal` has the segments that are no changes for a reason of their place, by that reason.
+    """
     called = segments.call != REGULAR
     hidden = {"amplitude": segments.why_not == WhyNot.FILTER}
     support = confidence.support if confidence else np.ones(len(segments))
     for name, fails in (
-        ("sample has no Y", on_absent_y),
+        *normal.items(),
         ("size", segments.end - segments.start < filters.min_size),
         ("probes", segments.probes < filters.min_probes),
         ("support", support < filters.min_support),

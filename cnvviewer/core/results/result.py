@@ -8,17 +8,22 @@ import numpy as np
 
 from cnvviewer.core.genome.builds import build_of
 from cnvviewer.core.genome.genome import Genome, build_warning
-from cnvviewer.core.genome.sex import Sexes, judge_sexes
+from cnvviewer.core.genome.sex import FEMALE, MALE, Sexes, judge_sexes
+from cnvviewer.core.genome.sex_signals import X_TRANSPOSED, inside
 from cnvviewer.core.model.arrays import Flags, Floats, Ints
+from cnvviewer.core.model.chromosomes import autosomal, bare_name
 from cnvviewer.core.model.edits import Edits, Region
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.settings import Settings
+from cnvviewer.core.results.copies.model import Copies, CopyModel, learn_model
+from cnvviewer.core.results.copies.purity import Landscape, fit_purity
 from cnvviewer.core.results.filters import hidden_calls
 from cnvviewer.core.results.notes import Note, notes_by_row
 from cnvviewer.core.results.tracks import Context, IntervalTrack
 from cnvviewer.core.segmentation.segments import REGULAR, Confidence, Segments, WhyNot
 
 _LONG_SEGMENT = 1_000_000
+_NORMAL_COPIES = {("X", FEMALE): 2.0, ("X", MALE): 1.0, ("Y", MALE): 1.0}
 _REASONS = {
     WhyNot.EVIDENCE: "evidence",
     WhyNot.BAND: "p_r",
@@ -99,9 +104,74 @@ class Result:
 
     @cached_property
     def sexes(self) -> Sexes:
-        return judge_sexes(
-            self.profile, self.settings.facts, self.settings.mu or 0.0, self.settings.use_counts
+        settings = self.settings
+        return judge_sexes(self.profile, settings.facts, settings.mu or 0.0, settings.fit)
+
+    @cached_property
+    def in_par(self) -> Flags:
+        """The segments in a pseudo-autosomal region."""
+        segments, found = self.segments, np.zeros(len(self.segments), np.bool_)
+        for name, par in self.sexes.par:
+            here = segments.chromosome == self.profile.index_of(name)
+            found |= here & inside((segments.start + segments.end) // 2, par)
+        return found
+
+    @cached_property
+    def normal_copies(self) -> Floats:
+        """Each segment's copies in a normal cell; NaN where that depends on an unknown sex."""
+        names, sex = self.profile.chromosomes, self.sexes.sample or ""
+        copies = [
+            2.0 if is_autosome else _NORMAL_COPIES.get((bare_name(name), sex), np.nan)
+            for name, is_autosome in zip(names, autosomal(names), strict=True)
+        ]
+        return np.where(self.in_par, 2.0, np.array(copies)[self.segments.chromosome])
+
+    @cached_property
+    def copy_model(self) -> CopyModel:
+        facts, mu = self.settings.facts, self.settings.mu or 0.0
+        normal, measured = self.normal_copies, self.sexes.response
+        return learn_model(self.profile, self.segments, facts, mu, normal, measured)
+
+    def copies(self, rows: Ints) -> Copies:
+        """What the table, the plot, the exports and the report all read."""
+        return self.copy_model.copies(
+            self.segments, rows, self.calls[rows], self.normal_copies[rows]
         )
+
+    @cached_property
+    def landscape(self) -> Landscape:
+        """The fits of purity and ploidy that the segments support, whatever is set."""
+        return fit_purity(
+            self.profile,
+            self.segments,
+            self.requested.response,
+            self.requested.ploidy if self.requested.purity == "auto" else None,
+        )
+
+    @cached_property
+    def slight_on_single_copy(self) -> Flags:
+        """Parts of a man's X or Y that have moved by under half a copy, in a genome that is
+        otherwise nearly normal. Probes respond unevenly to a single copy, and mimic such changes.
+        """
+        segments = self.segments
+        is_single, changed = self.normal_copies == 1, abs(segments.call) == 1
+        is_tumour = segments.probes[changed & ~is_single].sum() > 0.05 * segments.probes.sum()
+        if is_tumour or self.settings.purity or not (is_single & changed).any():
+            return np.zeros(len(segments), np.bool_)
+        is_part = segments.probes < 0.7 * np.diff(self.profile.offsets)[segments.chromosome]
+        copies = 2 ** (segments.amplitude / self.copy_model.response).clip(max=2)
+        return is_single & is_part & (abs(copies - 1) < 0.5)
+
+    @cached_property
+    def in_transposed_region(self) -> Flags:
+        """A man's gains of one copy where probes see both X and Y, which is normal."""
+        segments, found = self.segments, np.zeros(len(self.segments), np.bool_)
+        for name, (start, end) in X_TRANSPOSED.items() if self.sexes.is_human else ():
+            shared = np.minimum(segments.end, end) - np.maximum(segments.start, start)
+            here = segments.chromosome == self.profile.index_of(name)
+            found |= here & (2 * shared > segments.end - segments.start)
+        is_one_copy = (segments.amplitude > 0) & (segments.amplitude < 1.2)
+        return found & is_one_copy & (self.sexes.sample == MALE)
 
     @cached_property
     def on_absent_y(self) -> Flags:
@@ -111,7 +181,12 @@ class Result:
     @cached_property
     def hidden(self) -> dict[str, Flags]:
         """For each filter, the segments that it keeps from being calls."""
-        return hidden_calls(self.segments, self.settings.filters, self.confidence, self.on_absent_y)
+        normal = {
+            "sample has no Y": self.on_absent_y,
+            "X-transposed": self.in_transposed_region,
+            "less than a copy": self.slight_on_single_copy,
+        }
+        return hidden_calls(self.segments, self.settings.filters, self.confidence, normal)
 
     def hidden_summary(self, rows: Ints | slice = slice(None)) -> str:
         """Such as `3 hidden (size: 2, support: 1)`; empty if none is hidden."""

@@ -11,8 +11,8 @@ import polars as pl
 from cnvviewer.core.genome.features import Features, Spans
 from cnvviewer.core.model.arrays import Floats, Ints
 from cnvviewer.core.model.words import listing
-from cnvviewer.core.results.copies import allelic_states, estimated_copies, whole_and_mosaic
 from cnvviewer.core.results.gaps import probe_gaps, split_genes
+from cnvviewer.core.results.karyotype import allelic_states, states
 from cnvviewer.core.results.kinds import KINDS
 from cnvviewer.core.results.result import Result
 
@@ -53,6 +53,14 @@ def _confidence(name: str, plus: int = 0) -> Values:
         return getattr(result.confidence, name)[rows] + plus
 
     return values
+
+
+def _copies(name: str) -> Values:
+    return lambda result, rows: getattr(result.copies(rows), name)
+
+
+def _of_model(name: str) -> Values:
+    return lambda result, rows: np.full(len(rows), getattr(result.copy_model, name) or np.nan)
 
 
 def _noted(name: str) -> Values:
@@ -184,14 +192,14 @@ _COLUMNS = (
     Column("mean", "Mean", "Measured mean log2 ratio", _REAL, _field("mean"), 4),
     Column("expected", "Expected", "Level it is judged against", _REAL, _field("expected"), 4),
     Column("call", "Call", "Kind of segment, after the filters", _TEXT, _call),
-    Column("copy_number", "Copies", "Estimate, at the purity and ploidy if they are set", _REAL,
-           estimated_copies, 2),
-    Column("whole_copies", "Whole copies", "Least whole change that explains the estimate", _WHOLE,
-           lambda result, rows: whole_and_mosaic(result, rows)[0], 0),
-    Column("mosaic_fraction", "In cells", "Share of the (tumour) cells that would carry it", _REAL,
-           lambda result, rows: whole_and_mosaic(result, rows)[1], 2),
+    Column("copy_number", "Estimate", "Estimate, at the purity and ploidy if they are set", _REAL,
+           _copies("estimate"), 2),
+    Column("whole_copies", "Copies", "The most probable whole number", _WHOLE,
+           _copies("whole"), 0),
+    Column("mosaic_fraction", "In cells", "Share of the (tumour) cells with the change", _REAL,
+           _copies("fraction"), 2),
     Column("baf", "BAF", "Frequency of the commoner allele at heterozygous SNPs", _REAL, _baf, 3),
-    Column("alleles", "Alleles", "Balanced, imbalance, LOH or homozygous", _TEXT, allelic_states),
+    Column("alleles", "Alleles", "Balanced, or how they are not", _TEXT, allelic_states),
     Column("support", "Support", "Share of noisy replicates that repeat the call", _REAL,
            _confidence("support"), 3),
     Column("start_low", "Start from", f"{_LOW} start", _WHOLE, _confidence("start_low", 1), 0),
@@ -208,6 +216,11 @@ _COLUMNS = (
     Column("class", "Class", "The reviewer's class", _TEXT, _noted("classification")),
     Column("note", "Note", "The reviewer's note", _TEXT, _noted("text")),
     Column("overlap", "Tracks", "Share of the segment in each of your tracks", _TEXT, _overlap),
+    Column("state", "State", "The call, or amplification or homozygous deletion", _TEXT, states),
+    Column("minor_copies", "Minor copies", "Copies of the rarer allele", _WHOLE,
+           _copies("minor"), 0),
+    Column("purity", "Purity", "The sample's, if set or fitted", _REAL, _of_model("purity"), 3),
+    Column("ploidy", "Ploidy", "The sample's, if set or fitted", _REAL, _of_model("ploidy"), 2),
     # Those that need a genome come last, so that samples without one fit under the same header.
     Column("band", "Band", "Cytogenetic bands", _TEXT, _band),
     Column("gene_count", "No. of genes", "Protein-coding genes", _WHOLE, _gene_count),

@@ -73,7 +73,7 @@ class Context:
     @property
     def paths(self) -> tuple[Path, ...]:
         paths = (self.bands_file, self.genes_file, *(track.path for track in self.tracks))
-        panel = self.panel.source.files if self.panel else ()
+        panel = self.panel.source.paths if self.panel else ()
         return tuple(dict.fromkeys(filter(None, (*paths, *panel))))
 
     def with_files(

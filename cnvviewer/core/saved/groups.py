@@ -45,7 +45,7 @@ def joined(profiles: Sequence[Profile], cases: Sequence[Case], number: int = 1) 
 def following(lead: Case, case: Case, profile: Profile) -> Case:
     """A partner's case, brought into line with `lead`. Purity, ploidy and notes stay its own."""
     own = case.settings
-    settings = replace(lead.settings, purity=own.purity, ploidy=own.ploidy)
+    settings = replace(lead.settings, purity=own.purity, ploidy=own.ploidy, response=own.response)
     edits = _spelled(lead.edits, profile)
     return replace(case, settings=settings, edits=edits, group=lead.group)
 

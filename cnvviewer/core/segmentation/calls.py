@@ -22,7 +22,7 @@ def describe(fit: Fit, cells: Cells, merged_breaks: Ints, floor: float) -> tuple
     first, stop = edges[:-1], edges[1:]
     chromosome = profile.chromosome_of(first)
     mean, t2, log10_p = _measure(fit, edges)
-    expected = fit.mu + rules.shift_of(sites[0])
+    expected = fit.mu + rules.shift_of(sites[0], evidence.member)
     alleles = fit.alleles(cells)
     verdicts, deviated = fit.judge(cells, floor), fit.deviated(cells)
     why_not = _why_not_called(verdicts, deviated, floor, evidence.floor)[shown]
@@ -38,6 +38,8 @@ def describe(fit: Fit, cells: Cells, merged_breaks: Ints, floor: float) -> tuple
         end=end,
         mean=mean,
         expected=expected,
+        amplitude=verdicts.amplitude[shown],
+        error=evidence.level_errors(cells)[shown],
         deviated=deviated[shown],
         call=verdicts.call[shown],
         why_not=why_not,
@@ -48,6 +50,7 @@ def describe(fit: Fit, cells: Cells, merged_breaks: Ints, floor: float) -> tuple
         merged_breaks=np.minimum(evidence.probe_at(merged_breaks), len(profile) - 1),
         baf=alleles.baf[shown] if alleles else None,
         alleles=alleles.state[shown] if alleles else None,
+        allele_measures=alleles.measures[shown] if alleles else None,
     )
     return segments, shown
 

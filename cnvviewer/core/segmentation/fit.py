@@ -83,7 +83,9 @@ class Fit:
         )
         amplitude = self.evidence.log2(own.mean[:, 0]) - self.mu
         deviated = self.deviated(segments)
-        large = deviated & (abs(amplitude) >= floor)
+        is_usual = floor <= self.evidence.floor  # A higher floor of the user's always holds.
+        confirmed = self.evidence.confirmed(self.settings, segments, amplitude) & is_usual
+        large = deviated & ((abs(amplitude) >= floor) | confirmed)
         side = np.where(large, np.sign(amplitude), REGULAR).astype(np.int64)
         evident = self._evident(own, side)
         evident |= self.evidence.supported_by_others(self.settings, segments)
@@ -94,7 +96,7 @@ class Fit:
         if alleles := self.alleles(segments):
             # A gain that only the user's higher floor hides does not turn copy-neutral.
             changed = evident & deviated & (abs(amplitude) >= min(floor, self.evidence.floor))
-            settled = changed | self.constraints.forced_regular(first)
+            settled = changed | (calls != REGULAR) | self.constraints.forced_regular(first)
             calls = np.where(settled, calls, alleles.call)
         return Verdicts(amplitude, evident, contradicted, calls)
 

@@ -32,12 +32,14 @@ class Segments:
     mean is the measured mean. expected is the level it is judged against: μ, or on X and Y the
     level that the sexes imply. call is LOSS, REGULAR, GAIN or, at the expected level, the state of
     the alleles. why_not is a WhyNot.
+    amplitude is the distance from that level with outliers damped, and error its standard error.
     t2, log10_p and margin describe the break at the segment's start, and are NaN where a
     chromosome starts: Eq. 5, its F-test, and how far the break passes (≥ 0) or fails the test
     that allows for waves and for the search.
     merged_breaks lists the probes at which the solver began a segment that merging took away.
     Where B-allele frequencies were used, baf is that of the commoner allele at heterozygous SNPs
-    and alleles is REGULAR, LOH, HOMOZYGOUS or IMBALANCE.
+    and alleles is REGULAR, LOH, HOMOZYGOUS or IMBALANCE. allele_measures has three columns: the
+    distance of heterozygous SNPs from ½, its error, and the number of SNPs if none is heterozygous.
     """
 
     chromosome: Ints
@@ -47,6 +49,8 @@ class Segments:
     end: Ints
     mean: Floats
     expected: Floats
+    amplitude: Floats
+    error: Floats
     deviated: Flags
     call: Ints
     why_not: Ints
@@ -57,6 +61,7 @@ class Segments:
     merged_breaks: Ints
     baf: Floats | None = None
     alleles: Ints | None = None
+    allele_measures: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.first)

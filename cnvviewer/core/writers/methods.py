@@ -5,7 +5,6 @@ from pathlib import Path
 
 from cnvviewer.core.genome.locus import format_size
 from cnvviewer.core.model.words import counted
-from cnvviewer.core.results.ploidy import Mixture
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.writers.common import PROGRAM
 
@@ -86,12 +85,16 @@ def _data_sentences(result: Result) -> Iterator[str]:
 
 
 def _copy_numbers(result: Result) -> str:
-    if mixture := Mixture.of(result):
-        return (
-            f"Copy numbers are those of the tumour cells, at a purity of {mixture.purity:g} and a "
-            f"ploidy of {mixture.ploidy:.3g}."
-        )
-    return "Copy numbers assume a pure sample whose baseline is two copies."
+    model = result.copy_model
+    how = "set" if result.requested.response else "estimated"
+    response = f"The platform's response was {how} as {model.response:g}."
+    if model.purity is None:
+        return f"Copy numbers are those of a constitutional sample. {response}"
+    fitted = ", both fitted" if result.requested.purity == "auto" else ""
+    return (
+        f"Copy numbers are those of the tumour cells, at a purity of {model.purity:g} and a "
+        f"ploidy of {model.ploidy:.3g}{fitted}. {response}"
+    )
 
 
 def _thresholds(result: Result) -> str:

@@ -30,9 +30,16 @@ _FIELDS = (
     ("INFO", "LOG2", "1", "Float", "Measured mean log2 ratio"),
     ("INFO", "CALL", "1", "String", "For a change of alleles only: cnLOH, ROH or imbalance"),
     ("INFO", "BAF", "1", "Float", "Frequency of the commoner allele at heterozygous SNPs"),
-    ("INFO", "ALLELES", "1", "String", "Their state: balanced, imbalance, LOH or homozygous"),
-    ("INFO", "WHOLECN", "1", "Integer", "Least whole change of copies that explains CN"),
-    ("INFO", "MOSAIC", "1", "Float", "Share of the (tumour) cells that would carry the change"),
+    (
+        "INFO",
+        "ALLELES",
+        "1",
+        "String",
+        "Their state: balanced, imbalance, LOH, homozygous or hemizygous",
+    ),
+    ("INFO", "WHOLECN", "1", "Integer", "The most probable whole number of copies"),
+    ("INFO", "MINORCN", "1", "Integer", "Copies of the rarer allele"),
+    ("INFO", "MOSAIC", "1", "Float", "Share of the (tumour) cells that carry the change"),
     ("INFO", "SUPPORT", "1", "Float", "Share of noisy replicates that repeat the call"),
     ("INFO", "GAP", "1", "Integer", "Bases in long stretches without probes"),
     ("INFO", "EDITED", "0", "Flag", "Shaped by a reviewer's edit"),
@@ -42,7 +49,7 @@ _FIELDS = (
     ("FORMAT", "CN", "1", "Float", "Copy number, estimated at the purity and ploidy, if set"),
 )
 _COLUMNS = ("chromosome", "start", "end", "probes", "mean", "copy_number", "gap", "edited")
-_COLUMNS_OF_STATE = ("call", "baf", "alleles", "whole_copies", "mosaic_fraction")
+_COLUMNS_OF_STATE = ("call", "baf", "alleles", "whole_copies", "minor_copies", "mosaic_fraction")
 _COLUMNS_OF_REVIEW = ("support", "start_low", "start_high", "end_low", "end_high", "class", "note")
 _HEADER = ("#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO", "FORMAT")
 
@@ -117,6 +124,7 @@ def _record(contig: str, allele: str, cells: dict[str, Any]) -> tuple[str, int, 
         "BAF": cells["baf"],
         "ALLELES": cells["alleles"] or None,
         "WHOLECN": cells["whole_copies"],
+        "MINORCN": cells["minor_copies"],
         "MOSAIC": cells["mosaic_fraction"],
         "SUPPORT": cells["support"],
         "GAP": cells["gap"] or None,

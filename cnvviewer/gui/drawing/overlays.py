@@ -3,8 +3,8 @@
 import numpy as np
 from PySide6.QtCore import Qt
 
+from cnvviewer.core.results.copies.model import CopyModel
 from cnvviewer.core.results.kinds import KINDS
-from cnvviewer.core.results.ploidy import Mixture
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.segmentation.segments import GAIN, LOSS
 from cnvviewer.gui.drawing.canvas import Canvas
@@ -13,13 +13,13 @@ from cnvviewer.gui.toolkit import theme
 _MOST_COPIES = 12
 
 
-def draw_copy_levels(canvas: Canvas, mixture: Mixture | None) -> None:
+def draw_copy_levels(canvas: Canvas, model: CopyModel | None) -> None:
     """A numbered line at the level of each copy number on an autosome, where there is room."""
-    if mixture is None:
+    if model is None or model.purity is None:
         return
     last, colour = np.inf, canvas.colours.gene
     faint = theme.mix(canvas.colours.surface, colour, 0.55)
-    for copies, y in enumerate(canvas.y(mixture.level(np.arange(_MOST_COPIES + 1.0))).tolist()):
+    for copies, y in enumerate(canvas.y(model.level(np.arange(_MOST_COPIES + 1.0))).tolist()):
         if canvas.top + 6 < y < canvas.bottom and last - y >= 10:
             canvas.line(last := y, faint, Qt.PenStyle.DashLine)
             text, right = f"×{copies}", canvas.right

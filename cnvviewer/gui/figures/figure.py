@@ -12,7 +12,6 @@ from cnvviewer.core.model.arrays import Ints
 from cnvviewer.core.model.edits import Region
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.results.kinds import KINDS
-from cnvviewer.core.results.ploidy import Mixture
 from cnvviewer.core.results.result import Result
 from cnvviewer.gui.drawing.annotation import paint_genes, paint_ideogram
 from cnvviewer.gui.drawing.canvas import ProbeLayer
@@ -165,7 +164,7 @@ def _ratios(result: Result, y_range: tuple[float, float], canvas: FigureCanvas) 
     canvas.side_title("log2 ratio")
     ProbeLayer().draw(canvas, result.profile, result.profile.log2ratio)
     SegmentLayers(canvas, result).draw()
-    draw_copy_levels(canvas, mixture := Mixture.of(result))
+    draw_copy_levels(canvas, model := result.copy_model)
     draw_comparisons(canvas, result)
     rows = _rows_in(result, canvas.view)
     remarks = [result.hidden_summary(rows), result.uncalled_summary(rows)]
@@ -175,8 +174,8 @@ def _ratios(result: Result, y_range: tuple[float, float], canvas: FigureCanvas) 
         remarks.append("after a panel of normals")
     if result.group:
         remarks.append(f"joint breaks of {len(result.group)} samples")
-    if mixture:
-        remarks.append(f"purity {mixture.purity:.0%}, ploidy {mixture.ploidy:.3g}")
+    if model.purity:
+        remarks.append(f"purity {model.purity:.0%}, ploidy {model.ploidy:.3g}")
     canvas.text(canvas.right, 10, "  ·  ".join(filter(None, remarks)), anchor=1)
     font = canvas.painter.font()
     font.setBold(True)

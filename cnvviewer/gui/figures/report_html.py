@@ -16,8 +16,8 @@ from cnvviewer.core.model.words import tally
 from cnvviewer.core.pipeline import Analysis
 from cnvviewer.core.results.annotating import orphans
 from cnvviewer.core.results.iscn import DRAFT, iscn
+from cnvviewer.core.results.karyotype import findings, sex_finding
 from cnvviewer.core.results.kinds import KINDS
-from cnvviewer.core.results.ploidy import suggest
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.results.table import segment_table
 from cnvviewer.core.writers.common import provenance
@@ -53,7 +53,7 @@ def report_html(result: Result, palette: Palette, paged: bool = False) -> str:
         _paragraph(result.build_warning, "warning"),
         _paragraph(result.track_warning, "warning"),
         _image(Figure([result], palette=palette), "The whole genome"),
-        _paragraph(result.sexes.message),
+        _paragraph(" ".join([sex_finding(result), *findings(result)]).strip()),
         *_calls(result, palette, paged),
         *_other_notes(result),
         *_close_ups(result, palette),
@@ -98,7 +98,7 @@ def _calls(result: Result, palette: Palette, paged: bool) -> Iterator[str]:
         cells = segment_table(result, rows=rows).iter_rows(named=True)
         colours = (palette.of_call(call) for call in result.calls[rows].tolist())
         yield _table(map(_call, cells, colours), (10, 23, 8, 8, 7, 8, 9, 27), header)
-    if result.genome and result.genome.bands and 0 < count <= _MOST_IN_ISCN:
+    if result.genome and result.genome.bands and count <= _MOST_IN_ISCN:
         # Qt does not know <wbr>, and a browser would copy a zero-width space.
         terms = escape(iscn(result)).replace(",", ",&#8203;" if paged else ",<wbr>")
         yield f"<p><b>Draft ISCN.</b> {terms}</p>"
@@ -125,12 +125,12 @@ def _call(cells: dict[str, Any], colour: str) -> list[str]:
     ]
     edited = "<br>edited" if cells["edited"] else ""
     return [
-        f'<b style="color: {colour}">{cells["call"]}</b>{edited}',
+        f'<b style="color: {colour}">{cells["state"]}</b>{edited}',
         "<br>".join(_unbroken(part) for part in (cells.get("band"), place) if part),
         _unbroken(format_size(cells["size"])),
         f"{cells['probes']:,}",
         _unbroken(f"{cells['mean']:+z.2f}".replace("-", "−")),
-        "" if cells["copy_number"] is None else f"{cells['copy_number']:.1f}",
+        "" if cells["whole_copies"] is None else f"{cells['whole_copies']}",
         "" if cells["support"] is None else f"{cells['support']:.0%}",
         "<br>".join(filter(None, remarks)),
     ]
@@ -138,20 +138,22 @@ def _call(cells: dict[str, Any], colour: str) -> list[str]:
 
 def _state(cells: dict[str, Any]) -> str:
     parts = [f"BAF {cells['baf']:.2f} ({cells['alleles']})"] if cells["alleles"] else []
-    if (share := cells["mosaic_fraction"]) is not None and share < 0.85:
+    if (share := cells["mosaic_fraction"]) is not None and share < 1:
         neutral = cells["call"] not in ("gain", "loss")
         change = "LOH" if neutral else f"×{cells['whole_copies']}"
-        parts.append(f"as if {change} in {share:.0%} of the cells")
+        parts.append(f"{change} in {share:.0%} of the cells")
     return "; ".join(parts)
 
 
 def _fits(result: Result) -> Iterator[str]:
-    suggestion = suggest(result)
-    if suggestion.fits:
-        fits = (f"purity {purity:.0%} with ploidy {ploidy:g}" for purity, ploidy in suggestion.fits)
-        yield "<h2>Purity and ploidy</h2>"
-        yield _paragraph(f"If this is a tumour, the levels suggest {', or else '.join(fits)}.")
-        yield _paragraph(suggestion.undecided, "warning")
+    """Only for a sample that was said to be a tumour."""
+    if not (result.requested.purity or result.requested.ploidy):
+        return
+    landscape = result.landscape
+    fits = [f"purity {fit.purity:.0%} with ploidy {fit.ploidy:g}" for fit in landscape.fits]
+    yield "<h2>Purity and ploidy</h2>"
+    yield _paragraph(f"The levels suggest {', or else '.join(fits)}." if fits else "")
+    yield _paragraph(landscape.doubt, "warning")
 
 
 def _genes(cell: str) -> str:

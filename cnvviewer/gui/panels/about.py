@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction
 from cnvviewer.core.model.profile import Origin
 from cnvviewer.core.model.words import counted, sentence, tally, without_flags
 from cnvviewer.core.results.annotating import orphans
+from cnvviewer.core.results.karyotype import findings, sex_complement
 from cnvviewer.core.results.result import Result
 from cnvviewer.gui.panels.section import Page
 from cnvviewer.gui.state.window_state import WindowState
@@ -20,16 +21,12 @@ def reading_notes(source: Origin) -> list[str]:
     return [f"Skipped: {tally(source.skipped)}.", *notes] if source.skipped else notes
 
 
-def _doubt_about_sex(result: Result) -> str:
-    return "" if result.sexes.sample and result.sexes.reference else result.sexes.message
-
-
 def _cautions(result: Result) -> list[str]:
     lost = len(orphans(result))
     return [
         result.build_warning,
         result.track_warning,
-        _doubt_about_sex(result),
+        result.sexes.doubt,
         f"{counted(lost, 'note')} on calls that are gone at these settings: kept." if lost else "",
     ]
 
@@ -60,9 +57,14 @@ class AboutSample(Page):
         self.source.setText(f"{size} ({source.format})" if source.path else size)
         self.source.setToolTip(plain_tip(str(source.path or "")))
         reading = reading_notes(source)
-        self.sexes.setVisible(bool(result and _doubt_about_sex(result)))
-        if result and not _doubt_about_sex(result):
-            reading.append(result.sexes.message)
+        self.sexes.setVisible(bool(result and result.sexes.doubt))
+        if result:
+            complement = sex_complement(result)
+            reading = [
+                complement and f"Sex chromosomes: {complement}.",
+                *findings(result),
+                *reading,
+            ]
         for text, lines in (
             (self.reading, reading),
             (self.cautions, _cautions(result) if result else []),

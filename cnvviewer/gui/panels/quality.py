@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout
 
 from cnvviewer.core.model.words import sentence
+from cnvviewer.core.results.karyotype import sex_finding
 from cnvviewer.gui.panels.section import Page, setting_choice
 from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.toolkit.widgets import label, plain_tip
@@ -44,4 +45,4 @@ class QualityPage(Page):
         for name, _, form, _ in _FIGURES:
             self.figures[name].setText(format(getattr(quality, name), form) if quality else "…")
         self.limit.setText(sentence(quality.detection_limit) if quality else "")
-        self.sexes.setText((result.sexes.message or _SEX_TIP) if result else "")
+        self.sexes.setText((sex_finding(result) or _SEX_TIP) if result else "")

@@ -91,6 +91,9 @@ class SettingSlider(QWidget):
         sample = self._state.sample
         result = None if self.dial.unset else self._state.result
         value = getattr(sample.case.settings, self.dial.name) if sample else None
+        fitted = self._state.result
+        if sample and sample.case.settings.purity == "auto" and value in (None, "auto"):
+            return getattr(fitted.settings, self.dial.name) if fitted else None
         return getattr(result.settings, self.dial.name) if value is None and result else value
 
     def _set(self, value: float | None) -> None:

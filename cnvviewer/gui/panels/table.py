@@ -22,7 +22,16 @@ if TYPE_CHECKING:
 
 _ROW_HEIGHT = 22
 _WIDEST = 240
-_SELDOM_WANTED = {"sample", "expected", "break_t2", "gap", "gene_count", "unmeasured_genes"}
+_SELDOM_WANTED = {
+    "sample",
+    "expected",
+    "break_t2",
+    "gap",
+    "gene_count",
+    "unmeasured_genes",
+    "purity",
+    "ploidy",
+}
 _FIRST = (
     "call",
     "chromosome",
@@ -34,9 +43,11 @@ _FIRST = (
     "mean",
     "copy_number",
     "whole_copies",
+    "minor_copies",
     "mosaic_fraction",
     "baf",
     "alleles",
+    "state",
     "class",
     "note",
     "support",
@@ -45,7 +56,6 @@ _FIRST = (
     "break_margin",
 )
 _TITLES = {"break_log10_p": "F-test log10 p", "break_margin": "Break margin"}
-_WHOLE_COPIES = {"whole_copies", "mosaic_fraction"}
 _CONFIDENCE = {"support", "start_low", "start_high", "end_low", "end_high"}
 
 
@@ -57,8 +67,7 @@ def _columns(result: Result, everything: bool) -> list["Column"]:
         () if result.confidence else _CONFIDENCE,
         () if result.notes else ("class", "note"),
         () if result.tracks else ("overlap",),
-        () if result.segments.baf is not None else ("baf", "alleles"),
-        () if result.settings.purity or result.settings.ploidy else _WHOLE_COPIES,
+        () if result.segments.baf is not None else ("baf", "alleles", "minor_copies"),
         () if result.edits else ("edited",),
         () if result.hidden_summary() or result.uncalled_summary() else ("hidden_by",),
     )

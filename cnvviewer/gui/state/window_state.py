@@ -236,7 +236,15 @@ class WindowState(QObject):
     def _choices(self, sample: Sample, result: Result) -> dict[str, Any]:
         """What Auto chose. Not μ and σ in a group, where a value would hold for every sample."""
         names = ("p_r", "p_b") if sample.profile in self.document.groups else AUTOMATIC
-        return {name: getattr(result.settings, name) for name in names if sample.is_automatic(name)}
+        held = [name for name in names if sample.is_automatic(name)]
+        if sample.case.settings.purity == "auto" and sample.profile is result.profile.as_read:
+            fitted = ("ploidy", "response", "min_amplitude")
+            held += [
+                "purity",
+                "strictness",
+                *(name for name in fitted if sample.is_automatic(name)),
+            ]
+        return {name: getattr(result.settings, name) for name in held}
 
     def _receive(self, reply: Reply) -> None:
         newest = reply.request.number == self._number

@@ -14,6 +14,7 @@ from cnvviewer.core.model.cache import LatestCache
 from cnvviewer.core.model.job import Cancelled, Job
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.results.gaps import probe_gaps
+from cnvviewer.core.results.karyotype import findings
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.results.tracks import Context
 from cnvviewer.core.saved.groups import Groups
@@ -149,11 +150,11 @@ class Worker(QObject):
         if request.confidence and cache.holds("confidence", inputs):
             result = self._with_confidence(result, inputs, job)
         yield "settled", result
-        for other in request.stacked:
-            yield "result", self._result(other, context, job)
         yield "quality", analysis.quality(job, context)
         yield "baselines", analysis.baselines(result, job)
         yield "score_map", analysis.score_map(result, job)
+        for other in request.stacked:
+            yield "result", self._result(other, context, job)
         if request.confidence and result.confidence is None:
             yield "result", self._with_confidence(result, inputs, job)
 
@@ -174,6 +175,7 @@ class Worker(QObject):
         )
         shown = replace(result, notes=case.notes)
         shown.table(rows=np.arange(1))  # loads polars and the genes before the table needs them
+        findings(shown)
         if shown.genome:
             _ = shown.genome.gene_index, shown.genome.aliases
         return _ready(shown)
@@ -200,4 +202,5 @@ def _inputs(sample: Sample, context: Context) -> object:
 def _ready(result: Result) -> Result:
     """Work out the result's lazy parts here, so that no widget waits for them."""
     _ = result.call_rows, result.own_edits, result.genome, probe_gaps(result.profile)
+    _ = result.copy_model if result.settings.purity or result.settings.ploidy else None
     return result

@@ -10,7 +10,6 @@ from PySide6.QtCore import Qt
 from cnvviewer.core.model.arrays import Floats
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.results.editing import move_break
-from cnvviewer.core.results.ploidy import Mixture
 from cnvviewer.core.results.result import Result
 from cnvviewer.gui.drawing.canvas import Canvas, ProbeLayer
 from cnvviewer.gui.drawing.overlays import draw_comparisons, draw_copy_levels, draw_legend
@@ -58,8 +57,11 @@ class StackedTrack(Track):
             layers.draw()
             layers.labels()
             # A preview holds one chromosome, but the levels rest on the whole genome's average.
-            if whole := self.state.results.get(self.subject):
-                draw_copy_levels(canvas, Mixture.of(replace(whole, settings=result.settings)))
+            whole = self.state.results.get(self.subject)
+            if whole and (result.settings.purity or result.settings.ploidy):
+                is_preview = whole is not result
+                shown = replace(whole, settings=result.settings) if is_preview else whole
+                draw_copy_levels(canvas, shown.copy_model)
             draw_comparisons(canvas, result, stacked=sample is not current)
         name = canvas.fitted(sample.profile.name, 260)
         canvas.text(canvas.left, _HEADER / 2, name, canvas.colours.text)

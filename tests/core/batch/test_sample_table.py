@@ -38,6 +38,10 @@ def test_tables_as_people_save_them(table, text):
     assert table(text).rows == EXPECTED
 
 
+def test_a_purity_may_be_left_to_the_fit(table):
+    assert table("sample,purity\na,0.5\nb,Auto\n").apply("b", Settings()).purity == "auto"
+
+
 def test_the_sheet_with_the_facts_is_read(tmp_path):
     rows = [["Sample", "Sex", "Purity"], ["002", 1, 0.65], ["b", 2, 0.4], ["c"]]
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:

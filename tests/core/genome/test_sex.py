@@ -22,33 +22,37 @@ def kinds(result):
 
 @pytest.mark.parametrize("build", ["GRCh38", None])
 @pytest.mark.parametrize(
-    ("x", "y", "sexes"),
-    [(-1, 2, ("male", "female")), (-0.55, 0.9, ("male", "female")), (0.7, -3, ("female", "male"))],
+    ("x", "y", "sex"), [(-1, 2, "male"), (-0.55, 0.9, "male"), (0.7, -3, "female")]
 )
-def test_a_mismatch_that_x_and_y_agree_on_gives_no_call(x, y, sexes, build):
+def test_a_mismatch_that_x_and_y_agree_on_gives_no_call(x, y, sex, build):
     result = judged(x, y, build=build)
-    assert (result.sexes.sample, result.sexes.reference) == sexes
-    assert kinds(result) == [] and "inferred" in result.sexes.message
+    assert result.sexes.sample == sex and kinds(result) == [] and not result.sexes.doubt
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "settings"),
+    [(-1, None, {}), (-1, 0, {}), (1, None, {}), (1, None, {"sex": "female"})],
+)
+def test_a_shift_that_a_normal_person_can_show_is_no_call_but_a_doubt(x, y, settings):
+    result = judged(x, y, build="GRCh38", **settings)
+    assert kinds(result) == [] and result.sexes.doubt
 
 
 @pytest.mark.parametrize(
     ("x", "y", "settings", "kind"),
     [
-        (-1, None, {}, "loss"),
-        (-1, 0, {}, "loss"),
         (-1, None, {"sex": "female"}, "loss"),
-        (-1, 0, {"reference_sex": "female"}, "loss"),
-        (1, None, {}, "gain"),
+        (-1, -3, {}, "loss"),
         (1, 0, {}, "gain"),
-        (1, None, {"sex": "female"}, "gain"),
+        (1, None, {"reference_sex": "female"}, "gain"),
         (1, 0, {"sex": "male", "reference_sex": "male"}, "gain"),
         (0, 2, {"reference_sex": "female"}, "gain"),
         (0, -3, {"sex": "female", "reference_sex": "male"}, "loss"),
     ],
 )
-def test_an_aneuploidy_of_x_is_never_hidden(x, y, settings, kind):
+def test_an_aneuploidy_of_x_is_called(x, y, settings, kind):
     result = judged(x, y, build="GRCh38", **settings)
-    assert kinds(result) == [("chrX", kind)] and result.sexes.message
+    assert kinds(result) == [("chrX", kind)]
 
 
 def test_changes_within_x_are_judged_against_one_copy_and_the_par_against_two():

@@ -168,8 +168,8 @@ def test_files_that_do_not_fit_are_refused(tmp_path):
     [
         (1, 0.9, "male", set()),
         (2, 0.02, "female", set()),
-        (1, 0.02, None, {"X"}),
-        (2, 1, None, set()),
+        (1, 0.02, "female", {"X"}),
+        (2, 1, "male", {"X"}),
     ],
 )
 def test_x_and_y_are_judged_by_the_sex_that_the_reads_show(tmp_path, depth, x, y, sex, calls):
@@ -185,6 +185,8 @@ def test_x_and_y_are_judged_by_the_sex_that_the_reads_show(tmp_path, depth, x, y
     )
     result = cnvviewer.segment(*cnvviewer.read(path))
     # At few reads a bin, an absent Y is skipped as a gap, and leaves nothing to judge by.
-    assert result.sexes.sample == sex or (depth < 10 and y < 0.1 and not result.sexes.sample)
-    found = {result.region(row).chromosome for row in result.call_rows}
-    assert (found if sex else found - {"Y"}) == calls
+    if depth < 10 and (x, y) == (1, 0.02):
+        assert "45,X" in result.sexes.doubt
+    else:
+        assert result.sexes.sample == sex
+        assert {result.region(row).chromosome for row in result.call_rows} == calls

@@ -146,7 +146,7 @@ def test_iscn(tmp_path):
     events = [("chr8", 0, 145, 0.58), ("chr9", 20, 24, -1), ("chr1", 10, 12, 0.25)]
     cases.result(events=events, build="hg38", mu=0).write(path := tmp_path / "out.iscn")
     assert "Draft for review" in path.read_text()
-    expected = "1p36.22(10000001_11900001)x2~3,(8)x3,9p21.3(20000001_23900001)x1"
+    expected = "1p36.22(10000001_11900001)x3[0.38],(8)x3,9p21.3(20000001_23900001)x1"
     assert rows_of(path) == [["case", f"arr[GRCh38] {expected}"]]
 
 

@@ -38,6 +38,8 @@ _FOLDING = 2.5  # The mean of |BAF − ½| is close to this norm of the true dis
 # In log2. A larger change may be one of both alleles, which leaves them balanced.
 _SLIGHT = 0.25
 _CONTRADICTING = 0.5
+_LEAST_RESPONSE = 0.3  # No platform compresses a log ratio more.
+_FAINTEST = 0.025  # The distance from ½ of a gain in a tenth of the cells.
 
 
 def allele_evidence(
@@ -98,6 +100,14 @@ class AlleleEvidence(Evidence):
         half = own.at_price(own.price / 2).level_margins(segments.channel(0), mu[:1]) >= 0
         return half & (self.call_test(settings).level_margins(segments, mu) >= 0)
 
+    def confirmed(self, settings: FitSettings, segments: Cells, amplitude: Floats) -> Flags:
+        """The alleles are clearly uneven, and the ratio has moved about as far as they say."""
+        test, balanced = self.break_test(settings).channel(1), np.array([self._balanced])
+        is_uneven = test.level_margins(segments.channel(1), balanced) >= 0
+        distance = self._distance(segments).clip(0, 0.49)
+        step = abs(np.log2(1 - 2 * distance * np.sign(amplitude)))
+        return is_uneven & (abs(amplitude) >= _LEAST_RESPONSE * step) & (distance >= _FAINTEST)
+
     def contradicted(self, settings: FitSettings, segments: Cells, amplitude: Floats) -> Flags:
         """A slight change in one allele moves the BAF at least |1 − r| / 2r from ½, at a ratio r.
 
@@ -131,11 +141,25 @@ class AlleleEvidence(Evidence):
         sites, edges = self.sites, segments.edges
         long = sites.end[edges[1:] - 1] - sites.start[edges[:-1]] >= _SHORTEST_RUN
         called = long & np.where(none_left, passes[1], passes[0])
-        return Alleles(np.where(none_left, 1.0, baf), state, state * called)
+        return Alleles(
+            np.where(none_left, 1.0, baf), state, state * called, self._measures(segments, present)
+        )
 
-    def _distance(self, segments: Cells) -> Floats:
+    def _measures(self, segments: Cells, present: Flags) -> Floats:
+        weight, snps = segments.weight[:, 1].clip(1e-9), segments.weight[:, 2]
+        has_none = segments.mean[:, 2] < _FEW_LEFT * self._usual_rate
+        spread = np.sqrt(self.survey.waves[1].variance(weight))
+        error = (self._distance(segments, spread) - self._distance(segments, -spread)) / 2
+        distance = np.where(present & ~has_none & (snps > 0), self._distance(segments), np.nan)
+        # Where a matched normal has no heterozygous SNP either, the sample tells nothing.
+        is_finding = present & has_none & (self.profile.baf_normal is None)
+        return np.c_[
+            distance, np.maximum(error, spread * self.survey.signal.unit[1]), snps * is_finding
+        ]
+
+    def _distance(self, segments: Cells, offset: Floats | float = 0.0) -> Floats:
         """Of the BAF from ½. Folding at ½ turns noise into distance; this undoes it closely."""
-        mirrored = np.maximum(segments.mean[:, 1], 0)
+        mirrored = np.maximum(segments.mean[:, 1] + offset, 0)
         unfolded = np.maximum(mirrored**_FOLDING - self._balanced**_FOLDING, 0) ** (1 / _FOLDING)
         return np.minimum(unfolded * self.survey.signal.unit[1], 0.5)
 
@@ -150,18 +174,27 @@ def genotypes(profile: Profile) -> tuple[Flags, Flags] | None:
     heterozygous = snps & (distance < _homozygous_from(distance[snps]))
     if profile.baf_normal is not None:
         heterozygous &= distance < 0.2
+    else:
+        heterozygous[heterozygous] = ~_strays(distance[heterozygous])
     if heterozygous.sum() < _FEWEST_HETEROZYGOUS:
         return None
     rate = heterozygous.sum() / snps.sum()
     is_autosome = autosomal(profile.chromosomes)
     for index, name in enumerate(profile.chromosomes):
         on = profile.probes_of(index)
-        two_x = (
-            bare_name(name) == "X" and heterozygous[on].sum() > _FEW_LEFT * rate * snps[on].sum()
-        )
+        near_half = heterozygous[on] & (distance[on] < 0.3)  # A single X has a wide cloud.
+        two_x = bare_name(name) == "X" and near_half.sum() > _FEW_LEFT * rate * snps[on].sum()
         if not (is_autosome[index] or two_x):  # One copy is no loss of heterozygosity.
             snps[on] = heterozygous[on] = False
     return (snps, heterozygous) if heterozygous.sum() >= _FEWEST_HETEROZYGOUS else None
+
+
+def _strays(distance: Floats) -> Flags:
+    """SNPs far from ½ among others near it: homozygous ones, moved by noise or other cells."""
+    from scipy.ndimage import uniform_filter1d  # slow to import
+
+    near = uniform_filter1d((distance < _LEAST_LOH).astype(np.float64), _WINDOW)
+    return (distance > 0.37) & (near > 0.5)
 
 
 def _homozygous_from(distance: Floats) -> float:

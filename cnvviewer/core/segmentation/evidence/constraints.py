@@ -11,7 +11,8 @@ from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.segmentation.noise.signal import Signal
 from cnvviewer.core.segmentation.solver.cells import Cells
 
-Shifts = tuple[tuple[Region, float], ...]
+# A stretch of X or Y, the sample of a joint group that it is about, and its offset from μ.
+Shifts = tuple[tuple[Region, int, float], ...]
 # Not 0, so that a segment that is masked throughout still has a mean.
 _MASKED_WEIGHT = 1e-12
 
@@ -25,6 +26,7 @@ class Constraints:
     regular: Ints
     masked: Ints
     shifted: Ints
+    members: Ints
     shifts: Floats
 
     @classmethod
@@ -34,7 +36,7 @@ class Constraints:
             return found[found[:, 1] > found[:, 0]]
 
         breaks = probe_runs(profile, tuple(Region(name, at, at) for name, at in edits.breaks))[:, 0]
-        shifted = probe_runs(profile, tuple(region for region, _ in shifts))
+        shifted = probe_runs(profile, tuple(region for region, *_ in shifts))
         in_use = shifted[:, 1] > shifted[:, 0]
         return cls(
             breaks[~np.isin(breaks, profile.offsets)],
@@ -42,18 +44,23 @@ class Constraints:
             filled(edits.regular),
             filled(edits.masked),
             shifted[in_use],
-            np.array([shift for _, shift in shifts], np.float64)[in_use],
+            np.array([member for _, member, _ in shifts], np.int64)[in_use],
+            np.array([shift for *_, shift in shifts], np.float64)[in_use],
         )
 
     def __bool__(self) -> bool:
         return any(map(len, (self.breaks, self.joined, self.regular, self.masked, self.shifted)))
 
-    def cells(self, signal: Signal, remove_shift: Callable[[Floats, Floats, float], None]) -> Cells:
+    def cells(
+        self, signal: Signal, remove_shift: Callable[[Floats, Floats, int, float], None]
+    ) -> Cells:
         weight, value = masked(signal.weight, self.masked), signal.value
         if len(self.shifted):
             weight, value = weight.copy(), value.copy()
-        for (first, stop), shift in zip(self.shifted, self.shifts, strict=True):
-            remove_shift(weight[first:stop], value[first:stop], shift)
+        for (first, stop), member, shift in zip(
+            self.shifted, self.members, self.shifts, strict=True
+        ):
+            remove_shift(weight[first:stop], value[first:stop], member, shift)
         breakable = np.append(signal.breakable, True)
         for first, stop in np.r_[self.joined, self.regular, self.masked]:
             breakable[first + 1 : stop] = False
@@ -65,9 +72,10 @@ class Constraints:
     def forced_regular(self, first: Ints) -> Flags:
         return _overlaps(self.regular, first, first + 1)
 
-    def shift_of(self, first: Ints) -> Floats:
+    def shift_of(self, first: Ints, member: int) -> Floats:
         shift = np.zeros(len(first))
-        for (low, high), value in zip(self.shifted, self.shifts, strict=True):
+        own = self.members == member
+        for (low, high), value in zip(self.shifted[own], self.shifts[own], strict=True):
             shift[(low <= first) & (first < high)] = value
         return shift
 

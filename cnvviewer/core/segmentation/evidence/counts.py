@@ -62,7 +62,7 @@ class CountEvidence(Evidence):
     def log2(self, level: Floats) -> Floats:
         return np.log2(np.maximum(level / self._reads, 1e-9))
 
-    def remove_shift(self, weight: Floats, value: Floats, shift: float) -> None:
+    def remove_shift(self, weight: Floats, value: Floats, member: int, shift: float) -> None:
         weight *= 2**shift
         value /= 2**shift
 

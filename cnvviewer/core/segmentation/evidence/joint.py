@@ -72,6 +72,7 @@ class JointEvidence(Evidence):
         member = joint.members[index]
         super().__init__(member.profile, member.own)
         self._joint, self._index, self._members = joint, index, joint.members
+        self.member = index
         self.sites, self.survey = joint.sites.profile, joint.survey
         self.per_log2 = joint.whitening @ (1 / joint.units)
         self._from_channels = np.linalg.inv(joint.whitening)[index]
@@ -89,7 +90,15 @@ class JointEvidence(Evidence):
         return other
 
     def shifts(self, settings: FitSettings, facts: SampleFacts) -> Shifts:
-        return self._members[0].shifts(settings, facts)
+        """Each sample's X and Y are judged by its own sex."""
+        return tuple(
+            (region, index, shift)
+            for index, member in enumerate(self._members)
+            for region, _, shift in member.shifts(settings, facts)
+        )
+
+    def remove_shift(self, weight: Floats, value: Floats, member: int, shift: float) -> None:
+        value -= shift * self._joint.whitening[:, member] / self._joint.units[member]
 
     def probe_at(self, sites: Ints) -> Ints:
         return np.searchsorted(self._joint.sites.of_probes[self._index], sites)

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from cnvviewer.core.genome.sex import expected_shifts
+from cnvviewer.core.genome.sex import judge_sexes
 from cnvviewer.core.model.arrays import Flags, Floats, Ints
 from cnvviewer.core.model.edits import Region
 from cnvviewer.core.model.profile import Profile
@@ -32,11 +32,14 @@ _BASELINE_REACH, _ENOUGH_AUTOSOMES = 0.1, 5
 
 
 class Alleles(NamedTuple):
-    """Each segment's B-allele frequency and state, and that state again if it makes a call."""
+    """Each segment's B-allele frequency and state, that state again if it makes a call, and the
+    measures that Segments describes.
+    """
 
     baf: Floats
     state: Ints
     call: Ints
+    measures: Floats
 
 
 class Evidence:
@@ -48,6 +51,7 @@ class Evidence:
         self.unit = float(own.signal.unit[0])
         # What a rise of the log ratio by 1 adds to each channel.
         self.per_log2 = 1 / own.signal.unit
+        self.member = 0  # Its place among the samples that share their breaks.
         self._masked: tuple[Region, ...] = ()
 
     def excluding(self, masked: tuple[Region, ...]) -> Self:
@@ -123,12 +127,19 @@ class Evidence:
         return test.at_price(price) if settings.merge else test
 
     def shifts(self, settings: FitSettings, facts: SampleFacts) -> Shifts:
-        mu = self.mu_and_sigma(settings)[0]
-        return expected_shifts(self.profile, facts, mu, settings.use_counts)
+        sexes = judge_sexes(self.profile, facts, self.mu_and_sigma(settings)[0], settings)
+        return tuple((region, 0, shift) for region, shift in sexes.shifts(self.profile))
 
-    def remove_shift(self, weight: Floats, value: Floats, shift: float) -> None:
-        """Change sites, in place, to what they would be if their log ratios were `shift` lower."""
+    def remove_shift(self, weight: Floats, value: Floats, member: int, shift: float) -> None:
+        """Change sites, in place, as if the log ratios of a member were `shift` lower."""
         value -= shift * self.per_log2
+
+    def level_errors(self, segments: Cells) -> Floats:
+        """The standard error of each segment's level in log2, with waves and drift."""
+        weight = self.own_cells(segments).weight[:, 0].clip(1e-9)
+        return self.unit * np.sqrt(
+            np.maximum(self.own.waves[0].variance(weight), self.own.drift[0])
+        )
 
     def probe_at(self, sites: Ints) -> Ints:
         """The sample's first probe at or after each site."""
@@ -140,6 +151,10 @@ class Evidence:
 
     def supported_by_others(self, settings: FitSettings, segments: Cells) -> Flags:
         """Which segments other evidence shows to be real, whatever the sample's own says."""
+        return np.zeros(len(segments), np.bool_)
+
+    def confirmed(self, settings: FitSettings, segments: Cells, amplitude: Floats) -> Flags:
+        """Which segments other evidence shows to be a gain or loss, however slight."""
         return np.zeros(len(segments), np.bool_)
 
     def contradicted(self, settings: FitSettings, segments: Cells, amplitude: Floats) -> Flags:

@@ -74,7 +74,11 @@ class BreakTest(NamedTuple):
         roles = signal.roles or Roles(np.full(len(waves), np.inf), np.zeros(len(waves)))
         tables = np.array([part.inflation for part in waves]), drift, signal.tail_rate, *roles
         freedom = 0 if signal.roles else len(waves) - 1
-        price = math.log(len(signal.value) + _SMALL_SAMPLE) + strictness
+        sites = len(signal.value)
+        lengths = (
+            math.log(max(sites / (2 * _SMALL_SAMPLE), 1)) / 2
+        )  # Large ones have more to search.
+        price = math.log(sites + _SMALL_SAMPLE) + lengths + strictness
         return cls(*tables, signal.local_variance, signal.cost, freedom, price)
 
     def at_p_b(self, p_b: float) -> "BreakTest":

@@ -12,7 +12,7 @@ from cnvviewer.core.segmentation.noise.waves import Waves
 from cnvviewer.core.segmentation.solver.cells import Cells
 
 # In σ: the widest cluster, and the scale of real changes.
-_WIDEST, _CHANGES = 1 / 3, 1.5
+_WIDEST, _CHANGES = 0.35, 1.5
 _UNCHANGED_SHARES = np.array([0.3, 0.6, 0.9, 0.99])
 _CAUTION = 0.9  # The quantile of the width's posterior that is taken.
 _LONGEST = 48  # Further segments are too short to tell.

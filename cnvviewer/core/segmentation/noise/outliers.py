@@ -9,8 +9,8 @@ TAIL_BINS = 256
 BINS_PER_ROOT = 16  # Bin i holds residuals from (i / BINS_PER_ROOT)² σ.
 _CLIP = 1.8
 _NO_LIMIT = 1e30
-# Two adjacent probes this many σ out are a change, unless lone outliers of half their size are so
-# common that this share of samples would have two side by side by chance.
+# Two adjacent probes this many σ out are a change, unless lone outliers of two thirds their size
+# are so common that this share of samples would have two side by side by chance.
 _FAR_OUT, _CHANCE_PAIRS = 8.0, 0.001
 
 
@@ -27,7 +27,7 @@ def damp(z: Floats, weight: Floats, offsets: Ints) -> Ints:
         first = np.flatnonzero((np.diff(at) == 1) & ~np.isin(at[1:], offsets))
         lone = np.sort(np.delete(size, np.r_[first, first + 1]))
         smaller = np.minimum(size[first], size[first + 1])
-        rivals = len(lone) - np.searchsorted(lone, smaller / 2)
+        rivals = len(lone) - np.searchsorted(lone, smaller * 2 / 3)
         first = first[(smaller >= _FAR_OUT) & (rivals**2 / len(z) < _CHANCE_PAIRS)]
         kept = np.union1d(first, first + 1)
         z[at[kept]] += side * (size[kept] - _CLIP) / np.sqrt(weight[at[kept]])

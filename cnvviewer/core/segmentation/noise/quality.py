@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.model.response import is_sequenced
 from cnvviewer.core.model.settings import DEFAULT_STRICTNESS
 from cnvviewer.core.segmentation.noise.outliers import BINS_PER_ROOT
 from cnvviewer.core.segmentation.noise.probes import (
@@ -62,8 +63,7 @@ def assess(profile: Profile, survey: Survey, mu: float) -> Quality:
         dlrs = (high - low) / (2 * MEDIAN_DIFFERENCE)
         mapd = quantile(abs(differences), 0.5)
     measured = _own_step(survey, mu)
-    is_sequenced = profile.counts is not None or profile.source.is_sequenced
-    step = measured or (_SEQUENCED_STEP if is_sequenced else _ARRAY_STEP)
+    step = measured or (_SEQUENCED_STEP if is_sequenced(profile) else _ARRAY_STEP)
     probes = _detection_limit(survey, step)
     return Quality(
         dlrs,

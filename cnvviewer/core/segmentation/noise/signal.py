@@ -20,6 +20,8 @@ from cnvviewer.core.segmentation.noise.probes import (
 )
 from cnvviewer.core.segmentation.solver.cost import GAUSSIAN, Cost
 
+_FEWEST_FOR_SIGMA = 100
+
 
 class Roles(NamedTuple):
     """For channels that are less reliable than the first: an entry a channel.
@@ -99,9 +101,26 @@ def probe_values(profile: Profile, as_given: bool) -> tuple[Floats, Floats]:
     value, given = profile.log2ratio.copy(), profile.weight
     weight = np.ones(len(value)) if given is None else given / given.mean()
     _shuffle_ties(value, weight, _changes(profile.start, profile.offsets))
-    if given is None or as_given:
+    if as_given:
         return value, weight
-    return value, calibrated(value, weight, profile.end - profile.start)
+    if given is not None:
+        weight = calibrated(value, weight, profile.end - profile.start)
+    _weigh_down_noisy_sex_chromosomes(profile, value, weight)
+    return value, weight
+
+
+def _weigh_down_noisy_sex_chromosomes(profile: Profile, value: Floats, weight: Floats) -> None:
+    """With half the DNA, and with probes that are hard to design, X and Y are often noisier."""
+
+    def sigma(probes: slice) -> float:
+        offsets = np.array([0, len(value[probes])])
+        return estimate_sigma(neighbour_differences(value[probes], weight[probes], offsets))
+
+    indices = [index for name in "XY" if (index := profile.index_of(name))]
+    for on in map(profile.probes_of, indices):
+        if on.stop - on.start >= _FEWEST_FOR_SIGMA:
+            usual = sigma(slice(min(profile.offsets[min(indices)], 100_000)))
+            weight[on] *= np.clip((usual / sigma(on)) ** 2, 0.01, 1)
 
 
 def _changes(values: Ints, offsets: Ints) -> Flags:
