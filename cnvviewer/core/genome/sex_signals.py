@@ -14,6 +14,7 @@ from cnvviewer.core.model.reads import expected_reads, log_ratio
 # Xq21.3 and Yp11.2 are so alike that probes see both. These hold them in every human build.
 X_TRANSPOSED = {"X": (88_000_000, 93_500_000), "Y": (2_650_000, 7_000_000)}
 _COMMON_PAR = ((60_000, 2_394_410),)  # Pseudo-autosomal in every human build.
+_TELOMERE = 100_000
 _HUMAN_X = (140_000_000, 157_000_000)  # Where its last probe lies.
 _FEWEST_PROBES, _FEWEST_SNPS = 3, 40
 _POOLED_READS = 100  # A median of fewer reads is too coarse.
@@ -83,7 +84,9 @@ def _measure(profile: Profile, build: str | None, pooled: bool, use_baf: bool) -
     stretches, own = {}, {}
     for name, probes in on.items():
         start = profile.start[probes]
-        stretches[name] = _par_of(name, build, start, profile.log2ratio[probes], two)
+        layout = _par_of(name, build, start, profile.log2ratio[probes], two)
+        # The telomere goes with the first region, or a bin in it would be judged all alone.
+        stretches[name] = tuple((0 if low < _TELOMERE else low, high) for low, high in layout)
         single = ~inside(start, stretches[name])
         plain = single & ~(inside(start, (X_TRANSPOSED[name],)) & is_human)
         own[name] = signals(probes[plain if plain.any() else single])

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import cnvviewer
@@ -66,3 +67,13 @@ def test_changes_within_x_are_judged_against_one_copy_and_the_par_against_two():
 def test_a_female_has_no_calls_on_y_and_they_are_counted():
     result = judged(1, -3, [("chrY", 10, 14, 1.5)])
     assert kinds(result) == [] and result.hidden["sample has no Y"].sum() == 1
+
+
+def test_a_lone_probe_before_the_par_is_no_call():
+    on_x = np.r_[1, np.arange(1, 21) * 100_000, np.arange(3, 150) * 10**6]
+    start = np.r_[np.tile(np.arange(1, 201) * 10**6, 6), on_x]
+    names = np.repeat([*"123456X"], [200] * 6 + [len(on_x)])
+    single = (names == "X") & ((start == 1) | (start > 2_500_000))
+    values = np.random.default_rng(3).normal(-0.5 * single, 0.1)
+    result = cnvviewer.segment(cnvviewer.Profile.from_arrays(names, start, values), build="GRCh38")
+    assert result.sexes.sample == "male" and kinds(result) == []
