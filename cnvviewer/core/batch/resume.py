@@ -16,7 +16,7 @@ from cnvviewer.core.files.atomic import atomic_text, make_folder
 from cnvviewer.core.files.checksum import file_checksum
 from cnvviewer.core.writers import format_of
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class ResumeFolder:

@@ -10,7 +10,7 @@ import numpy as np
 from cnvviewer.core.genome.builds import BUILDS, canonical_build
 from cnvviewer.core.genome.features import Features
 from cnvviewer.core.genome.stains import darkness
-from cnvviewer.core.model.arrays import Ints
+from cnvviewer.core.model.arrays import Floats, Ints
 from cnvviewer.core.model.chromosomes import bare_name
 from cnvviewer.core.model.profile import Profile
 
@@ -75,6 +75,12 @@ def _bundled(name: str, width: int) -> list[list[str]]:
     shipped = name.rpartition(".")[0] in (*BUILDS, "human") and resource.is_file()
     cells = gzip.decompress(resource.read_bytes()).decode().split() if shipped else []
     return [cells[column::width] for column in range(width)]
+
+
+@lru_cache(maxsize=8)
+def chromosome_ends(genome: Genome | None, names: tuple[str, ...]) -> Floats:
+    """The length of each named chromosome; infinite where it is not known."""
+    return np.array([(genome and genome.length(name)) or np.inf for name in names], np.float64)
 
 
 def build_warning(profile: Profile, genome: Genome | None) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from cnvviewer.core.genome.builds import build_of
-from cnvviewer.core.genome.genome import Genome, build_warning
+from cnvviewer.core.genome.genome import Genome, build_warning, chromosome_ends
 from cnvviewer.core.genome.sex import FEMALE, MALE, Sexes, judge_sexes
 from cnvviewer.core.genome.sex_signals import X_TRANSPOSED, inside
 from cnvviewer.core.model.arrays import Flags, Floats, Ints
@@ -56,6 +56,18 @@ class Result:
     context: Context = field(default_factory=Context)
     # All the samples that share these breaks, if there are several.
     group: tuple[Profile, ...] = ()
+
+    def __post_init__(self) -> None:
+        # The last bin of a chromosome often reaches past its end, which other tools refuse.
+        end = np.minimum(self.segments.end, self.furthest_ends).astype(np.int64)
+        if (end != self.segments.end).any():
+            object.__setattr__(self, "segments", replace(self.segments, end=end))
+
+    @property
+    def furthest_ends(self) -> Floats:
+        """How far each segment may reach. One that starts past the end shows a wrong build."""
+        ends = chromosome_ends(self.genome, self.profile.chromosomes)[self.segments.chromosome]
+        return np.where(self.segments.start < ends, ends, np.inf)
 
     @property
     def build(self) -> str | None:

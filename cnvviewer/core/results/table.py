@@ -50,7 +50,8 @@ def _confidence(name: str, plus: int = 0) -> Values:
     def values(result: Result, rows: Ints) -> Floats:
         if result.confidence is None:
             return np.full(len(rows), np.nan)
-        return getattr(result.confidence, name)[rows] + plus
+        found = getattr(result.confidence, name)[rows] + plus
+        return found if name == "support" else np.minimum(found, result.furthest_ends[rows])
 
     return values
 

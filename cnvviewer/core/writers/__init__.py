@@ -31,10 +31,10 @@ class ExportFormat:
 
 FORMATS = (
     ExportFormat(".bed", "bed", "Calls for genome browsers (BED)"),
-    ExportFormat(".seg", "seg", "Segments for IGV and GISTIC (SEG)"),
+    ExportFormat(".seg", "seg", "Segments for IGV (SEG)"),
     ExportFormat(".tsv", "tsv", "Segment table (TSV)", shows_confidence=True),
     ExportFormat(".xlsx", "xlsx", "Segments, genes and settings (Excel)", shows_confidence=True),
-    ExportFormat(".vcf", "vcf", "Calls as variants (VCF 4.4)", needs_confidence=True),
+    ExportFormat(".vcf", "vcf", "Calls as variants (VCF)", needs_confidence=True),
     ExportFormat(".genes.tsv", "genes", "Genes in calls (TSV)", shows_confidence=True),
     ExportFormat(".iscn", "iscn", "Draft ISCN strings"),
 )

@@ -88,6 +88,13 @@ def write_texts(pieces: Iterable[str], stream: BinaryIO, options: object = None)
         stream.writelines(row[:-1] + b"\t" * (tabs - row.count(b"\t")) + b"\n" for row in rows)
 
 
+def require_one_build(sample_by_build: dict[str | None, str]) -> None:
+    """For formats that cannot say which build a row is on."""
+    known = [f"{name} is on {build}" for build, name in sample_by_build.items() if build]
+    if len(known) > 1:
+        raise InputError(f"{known[0]} and {known[1]}: export each build to a file of its own")
+
+
 def require_genome(result: Result, part: str) -> None:
     """`part` is `bands` or `genes`."""
     if not (result.genome and getattr(result.genome, part)):

@@ -1,6 +1,6 @@
-"""VCF 4.4: one record a call, and one column a sample.
+"""VCF: one record a call, and one column a sample.
 
-POS is the base before the event, which for an event at base 1 is the telomere, 0.
+The version is 4.2 and POS is never 0, as htsjdk and bedtools stop otherwise.
 """
 
 import math
@@ -14,7 +14,13 @@ from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.results.kinds import KINDS
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.results.table import segment_table
-from cnvviewer.core.writers.common import PROGRAM, one_word, provenance, write_lines
+from cnvviewer.core.writers.common import (
+    PROGRAM,
+    one_word,
+    provenance,
+    require_one_build,
+    write_lines,
+)
 from cnvviewer.core.writers.options import ExportOptions
 
 _ALLELES = {"DEL": "Loss of copies", "DUP": "Gain of copies", "CNV": "Change of alleles only"}
@@ -59,8 +65,10 @@ def render(result: Result, options: ExportOptions) -> dict[str, Any]:
     rows = result.call_rows
     table = segment_table(result, _COLUMNS + _COLUMNS_OF_STATE + _COLUMNS_OF_REVIEW, rows)
     records = [
-        _record(spelled[cells["chromosome"]], KINDS[call].vcf_allele, cells)
-        for call, cells in zip(result.calls[rows], table.iter_rows(named=True), strict=True)
+        _record(spelled[cells["chromosome"]], KINDS[call].vcf_allele, normal, cells)
+        for call, normal, cells in zip(
+            result.calls[rows], result.normal_copies[rows], table.iter_rows(named=True), strict=True
+        )
     ]
     genome = result.genome
     return {
@@ -77,6 +85,7 @@ def write(pieces: Iterable[dict[str, Any]], stream: BinaryIO, options: ExportOpt
     for name, count in Counter(names).items():
         if count > 1:
             raise InputError(f"{count} samples are named {name}, which VCF does not allow")
+    require_one_build({piece["values"].get("build"): piece["sample"] for piece in samples})
     write_lines(stream, _meta(samples))
     write_lines(stream, ["\t".join([*_HEADER, *names] if names else _HEADER[:-1])])
     records = sorted(
@@ -90,7 +99,7 @@ def write(pieces: Iterable[dict[str, Any]], stream: BinaryIO, options: ExportOpt
 
 
 def _meta(samples: list[dict[str, Any]]) -> Iterator[str]:
-    yield "##fileformat=VCFv4.4"
+    yield "##fileformat=VCFv4.2"
     yield f"##source={PROGRAM}"
     builds = {piece["values"].get("build") for piece in samples}
     if len(builds) == 1 and None not in builds:
@@ -108,13 +117,16 @@ def _meta(samples: list[dict[str, Any]]) -> Iterator[str]:
         yield f'##{section}=<ID={key},Number={number},Type={kind},Description="{text}">'
 
 
-def _record(contig: str, allele: str, cells: dict[str, Any]) -> tuple[str, int, str, str]:
+def _record(
+    contig: str, allele: str, normal: float, cells: dict[str, Any]
+) -> tuple[str, int, str, str]:
     start, end, copies = cells["start"], cells["end"], cells["copy_number"]
+    position = max(start - 1, 1)
     info = {
         "IMPRECISE": True,
         "END": end,
         "SVTYPE": allele,
-        "SVLEN": end - start + 1,
+        "SVLEN": max(end - position, 1),
         "SVCLAIM": "D",
         "CIPOS": _interval(start, cells["start_low"], cells["start_high"]),
         "CIEND": _interval(end, cells["end_low"], cells["end_high"]),
@@ -137,10 +149,23 @@ def _record(contig: str, allele: str, cells: dict[str, Any]) -> tuple[str, int, 
         for key, value in info.items()
         if value is not None
     )
-    # Depth tells that the sample carries the variant, but not on which homologue.
-    genotype = "./." if allele == "CNV" else "./1"
+    genotype = _genotype(allele, normal, cells)
     own = f"{genotype}:{'.' if copies is None or math.isinf(copies) else copies}"
-    return contig, start - 1, f".\tN\t<{allele}>\t.\tPASS\t{fields}\tGT:CN", own
+    return contig, position, f".\tN\t<{allele}>\t.\tPASS\t{fields}\tGT:CN", own
+
+
+def _genotype(allele: str, normal: float, cells: dict[str, Any]) -> str:
+    """One entry for each copy in a normal cell: 1 if it has changed, 0 if not, . if unknown."""
+    whole, minor = cells["whole_copies"], cells["minor_copies"]
+    if normal == 1:
+        return "." if allele == "CNV" else "1"
+    if allele == "CNV":
+        return "./."
+    if normal == 2 and allele == "DEL" and whole in (0, 1):
+        return "0/1" if whole else "1/1"
+    if normal == 2 and allele == "DUP" and minor:
+        return "0/1" if minor == 1 else "1/1"
+    return "./1"
 
 
 def _interval(position: int, low: int | None, high: int | None) -> str | None:

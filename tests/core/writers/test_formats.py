@@ -93,7 +93,7 @@ def test_bcftools_reads_and_indexes_the_vcf(result, tmp_path):
     export([noted, telomeric], path := tmp_path / "out.vcf")
     fields = "%CHROM %POS %REF %ALT %END %SVLEN %SVCLAIM %CIPOS %NOTE[ %CN]\n"
     first, gain, _ = (line.split(" ") for line in tool("bcftools", "query", "-f", fields, path))
-    assert first[:7] == ["chr1", "0", "N", "<DEL>", "4900001", "4900001", "D"]
+    assert first[:7] == ["chr1", "1", "N", "<DEL>", "4900001", "4900000", "D"]
     assert gain[:7] == ["chr8", "120000000", "N", "<DUP>", "129900001", "9900001", "D"]
     low, high = map(int, gain[7].split(","))
     assert low <= 0 <= high and gain[8:10] == ["a%3Db%3B", "c%2C%0Ad%25"]
@@ -102,6 +102,33 @@ def test_bcftools_reads_and_indexes_the_vcf(result, tmp_path):
     tool("bcftools", "view", "-Ob", "-o", binary := tmp_path / "out.bcf", path)
     tool("bcftools", "index", binary)
     assert len(tool("bcftools", "view", "-H", "-r", "chr9:22000000", binary)) == 1
+
+
+def test_genotypes_say_which_copies_have_changed(tmp_path):
+    lengths = {"chr1": 240, "chr2": 240, "chr3": 190, "chrX": 155}
+    events = [("chr1", 0, 9, -1), ("chr2", 50, 60, -5), ("chr3", 50, 60, 2), ("chrX", 50, 60, 1)]
+    facts = {"sex": "male", "reference_sex": "male", "response": 1, "build": "hg38"}
+    result = cnvviewer.segment(cases.profile(events=events, lengths=lengths), **facts)
+    result.write(path := tmp_path / "out.vcf")
+    assert tool("bcftools", "query", "-f", "[%GT]\n", path) == ["0/1", "1/1", "./1", "1"]
+    assert len(tool("bedtools", "merge", "-i", path)) == 4
+
+
+def test_a_last_bin_stops_at_the_end_of_its_chromosome(tmp_path):
+    start = np.arange(47) * 10**6
+    values = np.random.default_rng(0).normal(np.where(start < 30e6, 0, -1), 0.05)
+    profile = cnvviewer.Profile.from_arrays(["chr21"] * 47, start + 1, values, end=start + 10**6)
+    result = cnvviewer.segment(profile, build="hg38").with_confidence()
+    assert result.table(["end", "end_high"]).row(-1) == (46_709_983, 46_709_983)
+    result.write(path := tmp_path / "out.bed")
+    assert rows_of(path)[0][2] == "46709983"
+
+
+@pytest.mark.parametrize("suffix", [".vcf", ".seg"])
+def test_two_builds_do_not_share_a_file(result, tmp_path, suffix):
+    with pytest.raises(InputError, match="002 is on GRCh38 and B is on GRCh37"):
+        export([result, cases.result("B", build="hg19")], tmp_path / f"out{suffix}")
+    assert not list(tmp_path.iterdir())
 
 
 def test_text_stays_text_in_spreadsheets(result, tmp_path):
