@@ -92,7 +92,8 @@ def _summarise(path: Path) -> _File:
 def _kind(plan: Plan) -> str:
     if plan.format.intervals or (plan.has_seg_suffix and "end" in plan.roles):
         return "intervals"
-    if plan.scale not in (None, "counts") or plan.format.name in ("WIG", "bigWig", "bedGraph"):
+    is_track = plan.format.name in ("WIG", "bigWig", "bedGraph")
+    if plan.scale not in (None, "counts") or is_track or plan.format.is_sequenced:
         return "probes"
     looks = head_appearance(plan)
     if looks in ("signed", "ratio", "copies"):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from cnvviewer.core.model.arrays import Flags, Floats
 from cnvviewer.core.model.chromosomes import is_numbered_or_lettered
 from cnvviewer.core.readers.numbers import NUMBER
@@ -22,6 +24,7 @@ class Format:
     preamble: a pattern found in the lines above the table.
     shape: without a header, a pattern for the tab-joined cells of most rows. `names` is then
         the header that the file would have had.
+    check: a further test, where the names or the shape are those of another format too.
 
     columns: for a role, the pattern of its column's key, or None if the file has no such column.
     scale: a key of SCALES; "log" for a logarithm of unstated base; None if the values must tell.
@@ -29,6 +32,8 @@ class Format:
     skip: (column key, test of its numbers, reason) for rows to leave out.
     numbering: given the bare chromosome names, a key of NUMBERINGS, or None for the usual rule.
     wide: columns of unknown name may be samples.
+    has_windows: a position without an end opens a window, which reaches to the next one.
+    refusal: why it cannot be read as a sample.
     is_sequenced: its ratios come from reads, and are not compressed as an array's are.
     """
 
@@ -39,6 +44,7 @@ class Format:
     preamble: str = ""
     shape: str = ""
     names: tuple[str, ...] = ()
+    check: Callable[[Table], bool] = lambda table: True
     columns: Mapping[str, str | None] = field(default_factory=dict)
     scale: str | None = None
     signed: str = "log2"
@@ -47,6 +53,8 @@ class Format:
     numbering: Callable[[Collection[str]], str | None] = lambda names: None
     wide: bool = False
     is_sequenced: bool = False
+    has_windows: bool = False
+    refusal: str = ""
     intervals: bool = False
     needs_reference: bool = False
     whole_numbers_are_counts: bool = False
@@ -78,6 +86,28 @@ class Format:
         return all(cell in _SHORT_NAMES for cell in table.cells(1))
 
 
+def _is_named(pattern: str) -> Callable[[Table], bool]:
+    return lambda table: bool(re.search(pattern, table.path.name, re.IGNORECASE))
+
+
+def _log2_is_of_depth(table: Table) -> bool:
+    """CNVkit's coverage files have the columns of its ratio files."""
+    keys = [key(name) for name in table.names]
+    depth, log2 = (table.head_numbers(keys.index(name)) for name in ("depth", "log2"))
+    if len(depth) != len(log2) or not (depth > 0).any():
+        return False
+    return bool(np.allclose(np.log2(depth[depth > 0]), log2[depth > 0], atol=0.02))
+
+
+def _has_a_row_a_base(table: Table) -> bool:
+    """Unlike a BED of three columns, whose third is an end."""
+    position, third = table.head_numbers(1), table.head_numbers(2)
+    if len(position) != len(third) or len(position) < 3:
+        return False
+    return bool(np.median(np.diff(position)) == 1 and np.ptp(third - position))
+
+
+_ALLELES_ALONE = "it holds allele frequencies alone. Open it together with its file of log ratios"
 _SHORT_NAMES = {"X", "Y", "MT", *map(str, range(1, 30))}
 _CHROMOSOME, _START, _END = ("|".join(NAMES[role]) for role in ("chromosome", "start", "end"))
 _SEGMENT_MEAN = r"seg(?:ment)?(?:mean|median|value|cn)|meanlog2copyratio|log2copyratioposterior50"
@@ -138,10 +168,19 @@ FORMATS = (
         intervals=True,
     ),
     Format(
+        "CNVkit coverage",
+        header=("chromosome", "start", "end", "gene", "depth", "log2"),
+        check=_log2_is_of_depth,
+        columns={"value": "depth"},
+        scale="counts",
+        first_base=0,
+        is_sequenced=True,
+    ),
+    Format(
         "CNVkit",
         header=("chromosome", "start", "end", "gene", "log2"),
         first_base=0,
-        skip=(("depth", lambda depth: depth == 0, "without reads"),),
+        columns={"reads": "depth"},
         is_sequenced=True,
     ),
     Format(
@@ -152,7 +191,62 @@ FORMATS = (
     ),
     Format("GATK read counts", header=("contig", "start", "end", "count"), scale="counts"),
     Format(
+        "GATK gCNV",
+        header=("contig", "start", "end", "linearcopyratio"),
+        columns={"value": "linearcopyratio"},
+        scale="copies",
+        is_sequenced=True,
+    ),
+    Format("GATK allele counts", refusal=_ALLELES_ALONE),
+    Format("FACETS pileup", scale="counts", is_sequenced=True),
+    Format("Gens", first_base=0, is_sequenced=True, columns={"value": "value"}),
+    Format(
+        "Sequenza",
+        header=("chromosome", "position", "depthratio", "bf", "zygositynormal"),
+        columns={"value": "depthratio", "baf": "bf"},
+        scale="counts",
+        is_sequenced=True,
+    ),
+    Format(
+        "COBALT",
+        header=("chromosome", "position", "tumorgcratio"),
+        columns={"value": "tumorgcratio"},
+        scale="ratio",
+        skip=(("tumorgcratio", lambda ratio: ratio == -1, "without a value"),),
+        is_sequenced=True,
+        has_windows=True,
+    ),
+    Format(
+        "AMBER",
+        header=("chromosome", "position", "tumorbaf", "tumormodifiedbaf"),
+        refusal=_ALLELES_ALONE,
+    ),
+    Format(
+        "DRAGEN",
+        header=("contig", "start", "stop", "name", ".+", "improperpairs"),
+        leading=True,
+        first_base=0,
+        wide=True,
+        is_sequenced=True,
+        whole_numbers_are_counts=True,
+    ),
+    Format(
+        "ichorCNA",
+        header=("chr", "start", "end", "log2tnratiocorrected"),
+        columns={"value": "log2tnratiocorrected"},
+        scale="log2",
+        is_sequenced=True,
+    ),
+    Format(
+        "VCF",
+        header=("chrom", "pos", "id", "ref", "alt", "qual", "filter", "info"),
+        leading=True,
+        refusal="a VCF cannot be read. Write its LRR and BAF, or its depths, as a table with "
+        "`bcftools query`, under a header such as chromosome, position, lrr, baf",
+    ),
+    Format(
         "Control-FREEC",
+        has_windows=True,
         is_sequenced=True,
         header=("chromosome", "start", "ratio", "medianratio"),
         columns={"value": "ratio", "baf": None},
@@ -203,6 +297,32 @@ FORMATS = (
         names=("chromosome", "source", "sample", "start", "end", "value"),
     ),
     Format(
+        "PLINK map",
+        shape=rf"\w+\t[^\t]+\t{NUMBER}\t-?\d+(?:\t[^\t]+\t[^\t]+)?",
+        names=("chromosome", "probe", "cm", "position"),
+        check=_is_named(r"\.(?:bim|map)\b"),
+    ),
+    *(
+        Format(
+            "mosdepth",
+            shape=_SPAN + r"\t[^\t]+" * len(name) + r"\t\d[\d.]*",
+            names=(*_BED[:3], *name, "count"),
+            check=_is_named(r"\.(?:regions|per-base)\.bed\b"),
+            scale="counts",
+            first_base=0,
+            is_sequenced=True,
+        )
+        for name in ((), ("gene",))
+    ),
+    Format(
+        "samtools depth",
+        shape=r"[^\t]+\t\d+\t\d+",
+        names=("chromosome", "position", "count"),
+        check=_has_a_row_a_base,
+        scale="counts",
+        is_sequenced=True,
+    ),
+    Format(
         "bedGraph",
         shape=rf"{_SPAN}\t{_VALUE}",
         names=(*_BED[:3], "value"),
@@ -236,4 +356,4 @@ PLAIN = Format("table", first_base=None, wide=True)
 
 def recognise(table: Table) -> Format:
     keys = [key(name) for name in table.names]
-    return next((format for format in FORMATS if format.matches(table, keys)), PLAIN)
+    return next((one for one in FORMATS if one.matches(table, keys) and one.check(table)), PLAIN)

@@ -9,6 +9,7 @@ from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.words import distinct
 from cnvviewer.core.readers import bigwig, text, wiggle, workbook
+from cnvviewer.core.readers.derived import with_derived_columns
 from cnvviewer.core.readers.layout import TitleTest, find_layout
 from cnvviewer.core.readers.table import Blocks, Table, TextTable, head_lines
 from cnvviewer.core.readers.vocabulary import is_known_column
@@ -52,7 +53,7 @@ def _text_table(path: Path, blocks: Blocks, expected: TitleTest | None) -> Table
     lines = head_lines(path, blocks)
     if wiggle.is_wiggle(lines):
         return wiggle.WiggleTable(path, blocks, lines)
-    return TextTable(path, blocks, lines, find_layout(lines, expected))
+    return with_derived_columns(TextTable(path, blocks, lines, find_layout(lines, expected)))
 
 
 def _sheet_table(path: Path, sheet: str | None, expected: TitleTest | None) -> Table:

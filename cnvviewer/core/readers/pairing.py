@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cnvviewer.core.model.arrays import Floats
+from cnvviewer.core.model.arrays import Floats, Ints
 from cnvviewer.core.model.assembly import Places
 from cnvviewer.core.model.chromosomes import POSITION_BITS, bare_name
 from cnvviewer.core.model.errors import InputError
@@ -26,6 +26,8 @@ from cnvviewer.core.readers.scale import (
     are_counts,
     to_log2,
 )
+
+_HOMOZYGOUS = 0.42  # The BAF of such a SNP lies further than this from ½.
 
 
 def fractions(values: Floats) -> Floats:
@@ -91,7 +93,10 @@ def add_bafs(samples: list[Rows], options: ReadOptions, job: Job, notes: list[st
     for rows in samples:
         if other := bafs.get(rows.name):
             values = fractions(other.columns.get("baf", other.columns["value"]))
-            rows.columns["baf"] = _values_at(rows.places, other.places, values)
+            normal = fractions(other.columns.get("baf_normal", np.zeros(len(values))))
+            # Without a normal sample, AMBER fills its column with zeros.
+            given = {"baf": values} | ({"baf_normal": normal} if (normal > 0).any() else {})
+            rows.columns |= _frequencies_at(rows.places, other.places, given)
     notes.append(f"Took B-allele frequencies from {Path(path).name}.")
 
 
@@ -118,12 +123,42 @@ def _reference(options: ReadOptions, job: Job) -> Rows:
     return reference
 
 
-def _values_at(wanted: Places, known: Places, values: Floats) -> Floats:
-    """The values at the wanted places: row for row if the files agree, else a position's mean."""
+def _frequencies_at(probes: Places, snps: Places, given: dict[str, Floats]) -> dict[str, Floats]:
+    """A SNP belongs to the probe at its position or, if few lie at one, to the bin before it.
+
+    A bin takes the median of its heterozygous SNPs by their distance from ½, if it has any.
+    """
+    ours, theirs = _keys(probes, snps)
+    if np.array_equal(ours, theirs) or 2 * np.isin(theirs, ours).sum() > min(
+        map(len, (ours, theirs))
+    ):
+        return {role: _values_at(probes, snps, values) for role, values in given.items()}
+    order = np.argsort(ours, kind="stable")
+    bins = order[(np.searchsorted(ours[order], theirs, side="right") - 1).clip(0)]
+    usable = (ours[bins] >> POSITION_BITS == theirs >> POSITION_BITS) & np.isfinite(given["baf"])
+    distance = abs(given["baf"] - 0.5)
+    is_heterozygous = abs(given.get("baf_normal", given["baf"]) - 0.5) < _HOMOZYGOUS
+    has_one = np.bincount(bins[usable & is_heterozygous], minlength=len(ours)) > 0
+    kept = np.flatnonzero(usable & (is_heterozygous | ~has_one[bins]))
+    kept = kept[np.lexsort((distance[kept], bins[kept]))]
+    filled, first, counts = np.unique(bins[kept], return_index=True, return_counts=True)
+    columns = {role: np.full(len(ours), np.nan) for role in given}
+    for role, values in given.items():
+        columns[role][filled] = values[kept[first + counts // 2]]
+    return columns
+
+
+def _keys(wanted: Places, known: Places) -> tuple[Ints, Ints]:
+    """Chromosome and start as one number, which means the same in both."""
     rank = {bare_name(name): index for index, name in enumerate(wanted.chromosomes)}
     ranks = np.array([rank.get(bare_name(name), -1) for name in known.chromosomes] + [-1])
     ours = (wanted.chromosome.astype(np.int64) << POSITION_BITS) + wanted.start
-    theirs = (ranks[known.chromosome] << POSITION_BITS) + known.start
+    return ours, (ranks[known.chromosome] << POSITION_BITS) + known.start
+
+
+def _values_at(wanted: Places, known: Places, values: Floats) -> Floats:
+    """The values at the wanted places: row for row if the files agree, else a position's mean."""
+    ours, theirs = _keys(wanted, known)
     if np.array_equal(ours, theirs):
         return values
     usable = np.isfinite(values)

@@ -11,12 +11,13 @@ import numpy as np
 
 from cnvviewer.core.genome.builds import canonical_build
 from cnvviewer.core.model.arrays import Floats
-from cnvviewer.core.model.assembly import placeholders
+from cnvviewer.core.model.assembly import Places, placeholders
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.profile import Origin, Profile
 from cnvviewer.core.model.words import cell_listing, listing
 from cnvviewer.core.readers.columns import Plan, column_roles, columns_option, make_plan
+from cnvviewer.core.readers.deletions import keep_deletions
 from cnvviewer.core.readers.options import FILE_OPTIONS, SCALES, NeedsAnswer, ReadOptions
 from cnvviewer.core.readers.pairing import (
     add_bafs,
@@ -39,6 +40,7 @@ from cnvviewer.core.readers.table import Table
 _BUILD = re.compile(
     r"(?<![a-z0-9])(hg1[6-9]|hg38|GRCh3[78]|GRCm3[89]|mm(?:9|10|39))(?![a-z0-9])", re.IGNORECASE
 )
+_SAMPLE_NAME = re.compile(r"^@RG\t.*", re.MULTILINE)  # A sample may be called MM10.
 _RUN_OF_ZEROS = 3
 
 
@@ -68,6 +70,7 @@ def read_profiles(
         plan, {rows.name: rows.columns["value"] for rows in samples}, options, notes
     )
     samples = _chosen(samples, table.path, options)
+    arrays = _passes_over_the_genome(samples[0].places)
     counted = _are_reads(plan, samples, scale, options)
     if scale in ("ratio", "copies"):
         notes += _zeros_note(samples)
@@ -81,6 +84,8 @@ def read_profiles(
         notes.append("Flipped the sign of every value (dye swap).")
         for rows in () if counted else samples:
             rows.columns["log2ratio"] = _flipped(rows.columns["log2ratio"])
+    if sum([keep_deletions(rows) for rows in samples]):
+        notes.append("Took runs of probes at a floor, or without reads, for homozygous deletions.")
     if counted:
         files = (options.gc, options.mappability, options.reference)
         uses = ("Corrected for GC content by", "Corrected for mappability by", "Divided by")
@@ -93,7 +98,7 @@ def read_profiles(
     source = replace(source, notes=tuple(notes), paths=paths, options=stored, reading=reading)
     finish = reads_to_ratios(options, job) if counted else gc_correction(options, job)
     profiles = _assembled(samples, source, stated_build(table), finish, job)
-    _check_one_sample(plan, profiles[0], options)
+    _check_one_sample(plan, profiles[0], arrays, options)
     return profiles
 
 
@@ -125,7 +130,9 @@ def _zeros_note(samples: list[Rows]) -> list[str]:
 
 
 def stated_build(table: Table) -> str | None:
-    builds = {canonical_build(name) for name in _BUILD.findall(table.preamble)}
+    builds = {
+        canonical_build(name) for name in _BUILD.findall(_SAMPLE_NAME.sub("", table.preamble))
+    }
     return builds.pop() if len(builds) == 1 else None
 
 
@@ -183,10 +190,7 @@ def _convert(rows: Rows, scale: str, counted: bool) -> None:
         if np.isnan(rows.columns[role]).all():
             del rows.columns[role]
     if scale in LINEAR and not counted and (empty := values <= 0).any():
-        reason = "without reads" if scale == "counts" else "with a value of 0 or less"
-        rows.skipped[reason] += int(np.count_nonzero(empty))
-        rows.places = rows.places[~empty]
-        rows.columns = {role: column[~empty] for role, column in rows.columns.items()}
+        rows.drop(empty, "without reads" if scale == "counts" else "with a value of 0 or less")
 
 
 def _assembled(
@@ -220,7 +224,17 @@ def _flipped(values: Floats) -> Floats:
     return np.where(placeholders(values), values, -values)
 
 
-def _check_one_sample(plan: Plan, profile: Profile, options: ReadOptions) -> None:
+def _passes_over_the_genome(places: Places) -> int:
+    """How many times the rows run through the same positions, in the same order."""
+    start, chromosome = places.start, places.chromosome
+    passes = np.count_nonzero((start == start[0]) & (chromosome == chromosome[0]))
+    if passes < 2 or len(start) % passes or len(start) < 20 * passes:
+        return 1
+    same = (start.reshape(passes, -1) == start[: len(start) // passes]).all()
+    return int(passes) if same and np.ptp(start) else 1
+
+
+def _check_one_sample(plan: Plan, profile: Profile, arrays: int, options: ReadOptions) -> None:
     """Refuse a long table whose sample column has a name that we do not know."""
     if "sample" in plan.roles or options.columns or plan.format.first_base is not None:
         return
@@ -235,3 +249,9 @@ def _check_one_sample(plan: Plan, profile: Profile, options: ReadOptions) -> Non
                 f"most positions occur more than once. If the column {name} names samples, add "
                 f"--column sample={name}; if all rows are of one sample, add --column sample=",
             )  # fmt: skip
+    if arrays > 1:
+        raise NeedsAnswer.about(
+            plan.table.path, options, "columns",
+            f"it runs through the same positions {arrays} times, like {arrays} arrays. Name each "
+            "in a column `sample`; if all rows are of one sample, add --column sample=",
+        )  # fmt: skip

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from cnvviewer.core.model.arrays import Floats
+from cnvviewer.core.model.arrays import Flags, Floats
 from cnvviewer.core.model.assembly import Places, extents
 from cnvviewer.core.model.chromosomes import natural_key
 from cnvviewer.core.model.errors import InputError
@@ -25,21 +25,28 @@ from cnvviewer.core.readers.table import Batch
 
 _SUFFIXES = re.compile(
     r"(?:\.(?:txt|tsv|csv|tab|dat|xlsx?|xlsm|ods|cnr|cns|cn|igv|gpr|gff3?|pair|wig|bw|bigwig|bed|"
-    r"bedgraph|bdg|bg|seg|gz|bz2|xz|zip))+$",
+    r"bedgraph|bdg|bg|seg|cnn|seqz|gz|bz2|xz|zip))+$",
     re.IGNORECASE,
 )
+_SHARED = ("weight", "baf_normal", "reads")  # Columns that hold for all samples of a row.
 _INDEX_SEPARATOR = "\0"
 _READ_GROUP_SAMPLE = re.compile(r"^@RG\t.*\bSM:([^\t\n]+)", re.MULTILINE)
 
 
 @dataclass
 class Rows:
-    """One sample. `columns` holds `value` and any of `weight`, `baf` and `baf_normal`."""
+    """One sample. `columns` holds `value` and any of `weight`, `baf`, `baf_normal`, `reads`."""
 
     name: str
     places: Places
     columns: dict[str, Floats]
     skipped: Counter[str]
+
+    def drop(self, rows: Flags, reason: str) -> None:
+        if rows.any():
+            self.skipped[reason] += int(np.count_nonzero(rows))
+            self.places = self.places[~rows]
+            self.columns = {role: column[~rows] for role, column in self.columns.items()}
 
 
 def read_rows(plan: Plan, options: ReadOptions, job: Job, notes: list[str]) -> list[Rows]:
@@ -60,6 +67,8 @@ def read_rows(plan: Plan, options: ReadOptions, job: Job, notes: list[str]) -> l
         fields = groups.pop(group)
         for role in fields.keys() & {"start", "end"} if unit != 1 else ():
             fields[role] *= unit
+        if plan.format.has_windows and "end" not in fields and len(fields["start"]) > 1:
+            fields["end"] = fields["start"] + _window(fields["start"]) - base
         start, end = extents(fields.pop("start"), fields.pop("end", None), base)
         where = Places(chromosomes, index[fields.pop("chromosome")], start, end)
         for name, columns in _samples(plan, group.partition(_INDEX_SEPARATOR)[0].strip(), fields):
@@ -67,6 +76,12 @@ def read_rows(plan: Plan, options: ReadOptions, job: Job, notes: list[str]) -> l
     for rows, name in zip(samples, distinct([rows.name for rows in samples]), strict=True):
         rows.name = name
     return samples
+
+
+def _window(start: Floats) -> float:
+    """The width of the windows that open at these positions."""
+    steps = np.diff(np.unique(start[np.isfinite(start)]))
+    return float(np.median(steps)) if len(steps) else 1.0
 
 
 def file_sample_name(plan: Plan) -> str:
@@ -79,6 +94,8 @@ def stem(path: Path) -> str:
 
 
 def _check_values(plan: Plan, options: ReadOptions) -> None:
+    if not plan.values and plan.format.refusal:
+        raise InputError(f"{plan.table.path}: {plan.format.refusal}")
     if not plan.values:
         cause = "no column is named as a log ratio"
         if plan.format.intervals:
@@ -102,7 +119,7 @@ def _collect(
     table = plan.table
     measured = {f"value {column}": column for column in plan.values}
     measured |= {f"baf {sample}": column for sample, column in plan.bafs.items()}
-    measured |= {role: plan.roles[role] for role in ("weight", "baf_normal") if role in plan.roles}
+    measured |= {role: plan.roles[role] for role in _SHARED if role in plan.roles}
     rules, sample = plan.skip_rules(), _sample_columns(plan)
     wanted = [*locate.columns, *measured.values(), *sample, *(rule[0] for rule in rules)]
     encoder = CategoryEncoder(table.path, "samples")
@@ -199,7 +216,7 @@ def _by_sample(fields: Fields) -> Iterator[tuple[int, Fields]]:
 
 
 def _samples(plan: Plan, group: str, fields: Fields) -> Iterator[tuple[str, dict[str, Floats]]]:
-    shared: Fields = {role: fields[role] for role in ("weight", "baf_normal") if role in fields}
+    shared: Fields = {role: fields[role] for role in _SHARED if role in fields}
     for column, sample in plan.values.items():
         columns: dict[str, Floats] = {"value": fields.pop(f"value {column}"), **shared}
         if f"baf {sample}" in fields:

@@ -83,7 +83,8 @@ _ANNOTATION_KEY = re.compile(
     r"(?:probe)?(?:length|size|width)|strand|score|gtscore|address|x|y|r|theta|[xy]raw|cm|"
     r"abs(?:pos|start|end)|(?:cum|genome)pos(?:ition)?|sd|se|var|spread|cn|copynumber|loh|count|"
     r"(?:cyto)?band|arm|genes?(?:name|symbol)?|description|accession|intensityonly|frac[acgt]|"
-    r"gentrainscore|normaldiploid|seg|segment|fdr|unnamed\d+|qc|controltype|replicates?"
+    r"gentrainscore|normaldiploid|seg|segment|fdr|unnamed\d+|qc|controltype|replicates?|"
+    r"improperpairs"
 )
 _ANNOTATION_WORD = re.compile(
     r"smooth|weight|segmented|seg[\W_]?(?:mean|median|val)|p[\W_]?val|allel|depth|coverage|"

@@ -209,6 +209,10 @@ class DataFiles:
         guesses = {name: saved[name] for name in _GUESSED_OPTIONS if name in saved}
         if differing := {name: old for name, old in guesses.items() if now.get(name) != old}:
             yield differing | sample.options
+        if not sample.reading:
+            # Release 0.2.0 did not ask about repeated arrays, or about columns of unknown name.
+            for columns in ({"sample": ""}, {"value": sample.name}):
+                yield {"columns": columns} | sample.options
 
     def _sample_among(self, profiles: list[Profile], sample: SampleFile) -> Profile:
         named = [profile for profile in profiles if profile.name == sample.name]

@@ -16,11 +16,12 @@ import cnvviewer
 from cnvviewer import InputError, Settings
 from cnvviewer.cli.main import main
 from cnvviewer.core import readers
+from cnvviewer.core.model.job import Job
 from cnvviewer.core.readers import columns, places, positions, profiles
 from cnvviewer.core.results.tracks import Context, read_tracks
 from cnvviewer.core.saved.calls import record
-from cnvviewer.core.saved.case import Case
-from cnvviewer.core.saved.datafiles import ChangedFile
+from cnvviewer.core.saved.case import Case, SampleFile
+from cnvviewer.core.saved.datafiles import ChangedFile, DataFiles
 from cnvviewer.core.saved.workspace import Workspace, open_workspace, save_workspace
 from tests import cases
 
@@ -232,3 +233,13 @@ def test_damaged_calls_get_a_message(saved):
     saved.write_text(json.dumps(document))
     with pytest.raises(InputError, match=r"case\.cnvw: the column start .*cases\[0\]"):
         open_workspace(saved)
+
+
+def test_version_1_opens_on_a_file_that_now_raises_a_question(tmp_path):
+    data = cases.write_probes(tmp_path / "twice.tsv")
+    header, body = data.read_text().split("\n", 1)
+    data.write_text(f"{header}\n{body}{body}")
+    (profile,) = cnvviewer.read(data, columns={"sample": ""})
+    old = SampleFile(profile.name, profile.checksum, data)
+    files = DataFiles(tmp_path / "a.cnvw", Job(), {}, accept_changed=False)
+    assert files.profile(old).checksum == profile.checksum and not files.notices
