@@ -120,6 +120,8 @@ def _reference(options: ReadOptions, job: Job) -> Rows:
     reference, *others = _companion(path, options, job)
     if others:
         raise InputError(f"{path}: a reference must hold one sample, not {len(others) + 1}")
+    if "reads" in reference.columns:
+        reference.drop(reference.columns["reads"] == 0, "without reads")
     return reference
 
 

@@ -135,3 +135,10 @@ def test_a_run_at_a_floor_is_a_deletion_and_a_lone_bin_is_not(saved, floor, is_d
     assert len(profile) == (498 if is_deletion else 488)
     expected = [("1", 40 * WIDTH + 1, 50 * WIDTH, "loss")] if is_deletion else []
     assert cases.calls(cnvviewer.segment(profile)) == expected
+
+
+def test_a_bin_without_reads_in_the_reference_is_skipped(saved):
+    text = "chromosome start end gene depth log2 weight\n" + rows("{c} {z} {e} - 9 {log2:.3f} 1")
+    empty = text.replace("\n1 5000 6000 - 9", "\n1 5000 6000 - 0")
+    (profile,) = read(saved("a.cnr", text), reference=saved("b.cnr", empty))
+    assert len(profile) == 599
