@@ -20,7 +20,7 @@ _CHROMOSOME_END = 1 << 39
 # In log2. Arrays compress ratios, so one X against two measures anywhere in this range.
 _ONE_X = (0.2, 1.25)
 _Y_AGAINST_NONE = 0.5  # Y against no Y is a ratio over background: at least this far from 0.
-_ABSENT_Y = -1.75
+ABSENT = -1.75  # A chromosome that lies this low has only stray reads, as a woman's Y has.
 _SHIFTED_PAR = 0.07
 _FEW_HETEROZYGOUS = 0.35  # Of the autosomes' share: the rest are errors of genotyping.
 _UNEVEN = 1.6  # Times the autosomes' distance of the BAF from ½.
@@ -83,7 +83,7 @@ def _level(signals: Signals | None, mu: float) -> float | None:
 
 def _without_x(signals: SexSignals, facts: SampleFacts, mu: float) -> Sexes:
     y = _level(signals.y, mu) if signals.autosomes else None
-    is_absent = y is not None and y < _ABSENT_Y and facts.sex != MALE
+    is_absent = y is not None and y < ABSENT and facts.sex != MALE
     return Sexes(facts.sex, 0.0, (y or 0.0) if is_absent else 0.0, is_absent, _basis(facts.sex, ""))
 
 
@@ -94,19 +94,19 @@ def _basis(stated: str | None, evidence: str) -> str:
 def _by_reads(x: float, y: float | None, stated: str | None) -> Sexes:
     """Reads without a control count copies: one X or one Y lies at -1."""
     one_x = _ONE_X[0] <= -x <= _ONE_X[1]
-    has_y = one_x if y is None else y > _ABSENT_Y
+    has_y = one_x if y is None else y > ABSENT
     basis = _basis(stated, "from the reads on X and Y")
     if (stated or (MALE if has_y else FEMALE)) == FEMALE:
         lacks_y = y is not None and not has_y
-        return Sexes(FEMALE, 0.0, (y or 0.0) if lacks_y else _ABSENT_Y, lacks_y, basis)
-    y_shift = y if y is not None and _ABSENT_Y < y < -_Y_AGAINST_NONE else -1.0
+        return Sexes(FEMALE, 0.0, (y or 0.0) if lacks_y else ABSENT, lacks_y, basis)
+    y_shift = y if y is not None and ABSENT < y < -_Y_AGAINST_NONE else -1.0
     doubt = _LIKE_TURNER if y is None and not stated else ""
     return Sexes(MALE, x if one_x else -1.0, y_shift, False, basis, doubt)
 
 
 def _by_levels(x: float, y: float | None, stated: str | None, reference: str | None) -> Sexes:
     low, high = x <= -_ONE_X[0], x >= _ONE_X[0]
-    lacks_y = y is not None and y < (-_Y_AGAINST_NONE if high or reference == MALE else _ABSENT_Y)
+    lacks_y = y is not None and y < (-_Y_AGAINST_NONE if high or reference == MALE else ABSENT)
     has_y = y is not None and y > _Y_AGAINST_NONE and reference != MALE
     sample, doubt = stated, ""
     if stated:
@@ -131,7 +131,7 @@ def _by_levels(x: float, y: float | None, stated: str | None, reference: str | N
     if reference is None:  # The one that explains X, if either does.
         is_other = low if sample == MALE else high
         reference = _other(sample) if is_other or (has_y and sample == MALE) else sample
-        reference = MALE if sample == FEMALE and lacks_y and (y or 0) > _ABSENT_Y else reference
+        reference = MALE if sample == FEMALE and lacks_y and (y or 0) > ABSENT else reference
     direction = (sample == FEMALE) - (reference == FEMALE)
     x_shift = x if direction and _ONE_X[0] <= direction * x <= _ONE_X[1] else float(direction)
     y_shift, y_absent = _unchanged_y(sample, reference, y)
@@ -148,10 +148,10 @@ def _unchanged_y(sample: str, reference: str, y: float | None) -> tuple[float, b
         return 0.0, False
     if sample == MALE:
         # A reference without Y gives no scale for a whole Y: only changes within it show.
-        return (y if reference == FEMALE and y > _ABSENT_Y else 0.0), False
+        return (y if reference == FEMALE and y > ABSENT else 0.0), False
     if y < (-_Y_AGAINST_NONE if reference == MALE else _Y_AGAINST_NONE):
         return y, True
-    return (_ABSENT_Y if reference == MALE else 0.0), False
+    return (ABSENT if reference == MALE else 0.0), False
 
 
 class _Alleles:
@@ -175,7 +175,7 @@ class _Alleles:
         y, y_absent = self._y or 0.0, self._y is not None and not has_y and sample == FEMALE
         y_shift = y - y_change if y_absent or (has_y and sample == MALE) else 0.0
         if sample == FEMALE and has_y:
-            y_shift = _ABSENT_Y
+            y_shift = ABSENT
         basis = _basis(stated, "from the levels and alleles of X and Y")
         return Sexes(sample, self._x - x_change, y_shift, y_absent, basis, doubt, response)
 
@@ -197,7 +197,7 @@ class _Alleles:
             return (
                 None if par is None else par > _SHIFTED_PAR and not self._is_uneven(self._signals.x)
             )
-        if self._y < _ABSENT_Y or (
+        if self._y < ABSENT or (
             self._one_x and (par or 0) < -_SHIFTED_PAR and self._is_homozygous(self._signals.par)
         ):
             return False

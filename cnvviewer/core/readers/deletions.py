@@ -2,14 +2,15 @@
 
 import numpy as np
 
+from cnvviewer.core.genome.sex import ABSENT
 from cnvviewer.core.model.arrays import Flags, Floats
 from cnvviewer.core.model.assembly import Places, placeholders
+from cnvviewer.core.readers.gaps import equal_runs
 from cnvviewer.core.readers.rows import Rows
 
 # Lower values, such as -999 and -1022, are codes for a bin that cannot be read.
 _LOWEST_FLOOR = -50.0
 _DELETED = -8.0  # The log2 ratio that is given to a deletion: deep, but still a measurement.
-_ABSENT = -1.75  # A chromosome that lies this low has only stray reads, as a woman's Y has.
 _FEWEST_BINS, _FAMILYWISE_ERROR = 3, 0.01
 
 
@@ -37,17 +38,17 @@ def _long_runs(floored: Flags, values: Floats, places: Places) -> tuple[Flags, i
     """Those too long for chance, between measured probes of a chromosome that is there."""
     order = np.lexsort((floored, places.start, places.chromosome))
     flags, chromosome = floored[order], places.chromosome[order]
-    opens = np.r_[True, chromosome[1:] != chromosome[:-1]]
-    first = np.flatnonzero(opens | np.r_[True, flags[1:] != flags[:-1]])
-    length = np.diff(first, append=len(flags))
-    is_inner = ~opens[first] & ~np.r_[opens, True][first + length] & (chromosome[first] >= 0)
+    first, run = equal_runs(flags, chromosome)
+    length, on = np.bincount(run), chromosome[first]
+    follows = np.diff(on) == 0
+    is_inner = np.r_[False, follows] & np.r_[follows, False] & (on >= 0)
     rate = int(flags[first].sum()) / max(int((~flags).sum()), 1)
     is_long = (length >= _FEWEST_BINS) & (len(flags) * min(rate, 1) ** length < _FAMILYWISE_ERROR)
     chosen = flags[first] & is_inner & is_long
-    for code in np.unique(chromosome[first[chosen]]):
+    for code in np.unique(on[chosen]):
         others = values[(places.chromosome == code) & ~floored & np.isfinite(values)]
-        if not len(others) or np.median(others) < _ABSENT:
-            chosen &= chromosome[first] != code
+        if not len(others) or np.median(others) < ABSENT:
+            chosen &= on != code
     deleted = np.empty_like(floored)
-    deleted[order] = np.repeat(chosen, length)
+    deleted[order] = chosen[run]
     return deleted, int(chosen.sum())

@@ -1,13 +1,13 @@
 """Tell bins that are empty by chance, which are data, from stretches that cannot be read."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cnvviewer.core.model.arrays import Flags, Floats, Ints
 from cnvviewer.core.model.reads import dispersion
 
-_FAMILYWISE_ERROR = (
-    0.01  # The chance that any run of empty bins in a sample is wrongly taken for a gap.
-)
+# The chance that any run of empty bins in a sample is wrongly taken for a gap.
+_FAMILYWISE_ERROR = 0.01
 _FLANK = 20
 _MOST_DISPERSION = 5.0  # A higher variance/mean reflects bias between bins, not counting noise.
 
@@ -23,7 +23,7 @@ def unreadable(
     empty = counts == 0
     if empty.all() or not empty.any():
         return empty
-    first, run = _runs(empty, chromosome)
+    first, run = equal_runs(empty, chromosome)
     stop, gap = np.append(first[1:], len(counts)), np.zeros(len(counts), np.bool_)
     limit = np.log(max(len(counts), 1000) / _FAMILYWISE_ERROR)
     capped = np.minimum(counts, np.quantile(counts[~empty], 0.99))
@@ -41,13 +41,13 @@ def unreadable(
     if zero_rate * depth / 2 <= limit:
         gap |= _stray_read_bins(gap, counts, exposure * depth, chromosome)
     if control is not None:
-        first, run = _runs(gap, chromosome)
+        first, run = equal_runs(gap, chromosome)
         share = np.add.reduceat(control, first) / np.add.reduceat(exposure, first)
         gap &= (share < 0.5 * np.mean(control / exposure))[run]
     return gap
 
 
-def _runs(flags: Flags, chromosome: Ints) -> tuple[Ints, Ints]:
+def equal_runs(flags: Flags, chromosome: NDArray[np.integer]) -> tuple[Ints, Ints]:
     """The first bin of each run of equal flags, and the run of each bin."""
     begins = np.r_[True, (flags[1:] != flags[:-1]) | (chromosome[1:] != chromosome[:-1])]
     return np.flatnonzero(begins), np.cumsum(begins) - 1
@@ -61,7 +61,7 @@ def _zero_count_rate(counts: Floats, expected: Floats) -> float:
 
 def _stray_read_bins(gap: Flags, counts: Floats, expected: Floats, chromosome: Ints) -> Flags:
     """A few mismapped reads in the midst of a gap do not make their bins readable."""
-    first, run = _runs(gap, chromosome)
+    first, run = equal_runs(gap, chromosome)
     reads, beside = np.add.reduceat(counts, first), np.r_[False, gap[first], False]
     few = (reads <= 2) | (reads < 0.25 * np.add.reduceat(expected, first))
     return (few & beside[:-2] & beside[2:])[run]

@@ -18,6 +18,7 @@ from cnvviewer.core.model.profile import Origin, Profile
 from cnvviewer.core.model.words import cell_listing, listing
 from cnvviewer.core.readers.columns import Plan, column_roles, columns_option, make_plan
 from cnvviewer.core.readers.deletions import keep_deletions
+from cnvviewer.core.readers.gaps import equal_runs
 from cnvviewer.core.readers.options import FILE_OPTIONS, SCALES, NeedsAnswer, ReadOptions
 from cnvviewer.core.readers.pairing import (
     add_bafs,
@@ -118,7 +119,7 @@ def _zeros_note(samples: list[Rows]) -> list[str]:
             continue
         order = np.lexsort((zero, rows.places.start, rows.places.chromosome))
         where = rows.places[order]
-        edges = np.flatnonzero(np.diff(zero[order] * (where.chromosome + 1), prepend=0, append=0))
+        edges = np.append(equal_runs(zero[order], where.chromosome)[0], len(order))
         runs += [
             f"{rows.name} at {where.chromosomes[where.chromosome[first]]}:"
             f"{where.start[first] + 1}-{where.end[stop - 1]}"
