@@ -1,9 +1,11 @@
+import json
 import multiprocessing
 import os
 import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from dataclasses import replace
 
@@ -195,3 +197,24 @@ def test_confidence_is_computed_only_when_wanted(arrays, tmp_path):
 
     assert support() == support("-o", tmp_path / "a.vcf") == 0
     assert support("--confidence") > 0 and support("--min-support=0.5") > 0
+
+
+def test_a_batch_stops_when_its_scheduler_goes_away(arrays, tmp_path, capsys):
+    pytest.importorskip("distributed")
+    file = tmp_path / "scheduler.json"
+    flags = ["--host=127.0.0.1", "--port=0", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+    command = [sys.executable, "-m", "distributed.cli.dask_scheduler", f"--scheduler-file={file}"]
+    with subprocess.Popen([*command, *flags], stderr=subprocess.DEVNULL) as scheduler:
+        while scheduler.poll() is None and not (file.exists() and file.read_text().endswith("}")):
+            time.sleep(0.05)
+        address = json.loads(file.read_text())["address"]
+        threading.Timer(2, scheduler.kill).start()  # It has no workers, so the batch is waiting.
+        assert segment(arrays, "-o", tmp_path / "a.seg", "--scheduler", address) == 1
+    assert "run the same command again" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("flag", ["--mask", "--track"])
+def test_a_bed_without_rows_says_so(arrays, tmp_path, capsys, flag):
+    (empty := tmp_path / "empty.bed").write_text("# nothing\n")
+    assert segment(arrays / "t1.tsv", "-o", tmp_path / "a.bed", flag, empty) == 0
+    assert "empty.bed has no regions" in capsys.readouterr().err

@@ -55,10 +55,11 @@ class Batch:
             for index in indices:
                 self._report(job)
                 if not self._resume(index):
+                    workers.check()
                     unit = self._units[index]
                     running[workers.executor.submit(work, unit, self._recipe, worker_job)] = index
-                self._collect(running, 2 * workers.count - 1, job)
-            self._collect(running, 0, job)
+                self._collect(running, 2 * workers.count - 1, workers, job)
+            self._collect(running, 0, workers, job)
         except BrokenExecutor:
             raise InputError(
                 "a worker was ended, perhaps for want of memory. Run this again, with fewer "
@@ -77,9 +78,13 @@ class Batch:
             self._names[index] = [outcome.name for outcome in outcomes]
         return outcomes is not None
 
-    def _collect(self, running: dict[Future, int], max_pending: int, job: Job) -> None:
+    def _collect(
+        self, running: dict[Future, int], max_pending: int, workers: Workers, job: Job
+    ) -> None:
         while len(running) > max_pending:
-            for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
+            done = wait(running, _POLL_SECONDS, FIRST_COMPLETED).done
+            workers.check()
+            for future in done:
                 self._keep(running.pop(future), future)
             self._report(job)
 

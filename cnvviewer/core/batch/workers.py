@@ -4,9 +4,10 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +17,7 @@ from cnvviewer.core.segmentation.kernel import thread_count
 
 # A large sample spreads over the cores by itself, so more workers would mostly cost memory.
 _MOST_BY_DEFAULT = 8
-_CONNECT_SECONDS = 10
+_CONNECT_SECONDS, _SECONDS_BETWEEN_SIGNS = 10, 2
 # Small samples run mostly in Python, where the GIL keeps threads from helping. Processes do
 # help, but are slow to start, so one is started only for every this many units.
 _UNITS_PER_PROCESS = 50
@@ -28,6 +29,7 @@ class Workers:
 
     executor: Executor
     count: int
+    check: Callable[[], None] = lambda: None  # Raises InputError if they are gone.
 
 
 @contextmanager
@@ -90,8 +92,34 @@ def _cluster(address: str, count: int | None) -> Iterator[Workers]:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach the Dask scheduler {address}: {error}") from error
-    with client:
+    try:
         # Not pure: Dask must not answer from an earlier task whose file has changed since.
         executor = client.get_executor(pure=False)
         # A cluster that grows on demand has no threads until it is given work.
-        yield Workers(executor, count or sum(client.nthreads().values()) or _MOST_BY_DEFAULT)
+        count = count or sum(client.nthreads().values()) or _MOST_BY_DEFAULT
+        yield Workers(executor, count, _SchedulerWatch(client, address))
+    finally:
+        with suppress(OSError):  # A scheduler that is gone does not answer a farewell.
+            client.close(timeout=2)
+
+
+class _SchedulerWatch:
+    """Dask's futures wait for ever for a scheduler that has gone, so it is asked for a sign."""
+
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address, self._answered = client, address, time.monotonic()
+
+    def __call__(self) -> None:
+        client = self._client
+        is_there = client.status == "running"
+        if is_there and time.monotonic() > self._answered + _SECONDS_BETWEEN_SIGNS:
+            try:
+                client.sync(client.scheduler.echo, data=0, callback_timeout=3 * _CONNECT_SECONDS)
+            except (OSError, AttributeError):  # The client drops `scheduler` as it reconnects.
+                is_there = False
+            self._answered = time.monotonic()
+        if not is_there:
+            raise InputError(
+                f"the Dask scheduler {self._address} no longer answers. The finished samples are "
+                "kept: run the same command again, with or without --scheduler, to resume"
+            )

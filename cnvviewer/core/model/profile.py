@@ -14,6 +14,7 @@ from cnvviewer.core.model.arrays import Flags, Floats, Ints
 from cnvviewer.core.model.assembly import Places, rows_from_arrays, sorted_probes, usable_rows
 from cnvviewer.core.model.chromosomes import autosomal, bare_name
 from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.reads import FEWEST_EMPTY_BINS
 from cnvviewer.core.model.words import tally
 
 
@@ -32,7 +33,7 @@ class Origin:
     # The format, scale, unit, columns and so on, whether given or guessed. A workspace keeps them.
     reading: Mapping[str, Any] = field(default_factory=dict)
     is_sequenced: bool = False  # The format says so, and so its ratios are not compressed.
-    # The runs of bins that were skipped for having no reads.
+    # The bins that were skipped for having no reads, or a value at a floor.
     empty_bins: Places | None = None
 
     def refuse_segments(self) -> None:
@@ -152,6 +153,23 @@ class Profile:
         """Which of these chromosome indices are autosomes; all of them if none is."""
         is_autosome = np.array(autosomal(self.chromosomes))[chromosomes]
         return is_autosome | ~is_autosome.any()
+
+    @cached_property
+    def after_unmeasured(self) -> Ints:
+        """The probes that follow a run of empty bins, which may be a deletion or unreadable."""
+        empty, found = self.source.empty_bins, [np.empty(0, np.int64)]
+        if empty is None:
+            return found[0]
+        for code in np.unique(empty.chromosome[empty.chromosome >= 0]):
+            if (index := self.index_of(empty.chromosomes[code])) is None:
+                continue
+            own, start = self.probes_of(index), empty.start[empty.chromosome == code]
+            start = start[~np.isin(start, self.start[own])]  # A panel may have restored them.
+            probes, bins = np.unique(self.start[own].searchsorted(start), return_counts=True)
+            is_inner = (probes > 0) & (probes < own.stop - own.start)
+            found.append(own.start + probes[is_inner & (bins >= FEWEST_EMPTY_BINS)])
+        after = np.sort(np.concatenate(found))
+        return after[self.start[after] > self.end[after - 1]]
 
     @cached_property
     def _indices(self) -> dict[str, int]:

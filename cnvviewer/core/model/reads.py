@@ -4,6 +4,8 @@ import numpy as np
 
 from cnvviewer.core.model.arrays import Floats
 
+DELETED = -8.0  # The log2 ratio that is given to a deletion: deep, but still a measurement.
+FEWEST_EMPTY_BINS = 3  # In a row, to be a finding.
 _PSEUDOCOUNT = 0.5  # Stands in for 0 reads, so that the log ratio is finite.
 _OUTLIER_CHI2 = 16.0  # A χ² of 4σ: a real break or a bad bin, not dispersion.
 

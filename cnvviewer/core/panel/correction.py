@@ -48,7 +48,7 @@ def corrected(read: Profile, panel: Panel) -> Profile:
     If the sample is in the panel, it is left out.
     """
     check_platform(read, panel)
-    profile = with_empty_bins(read)
+    profile = with_empty_bins(read) if read.counts is not None else _with_deletions(read, panel)
     columns = panel.columns_of(profile)
     inside = columns >= 0
     shared, values = distinct_positions(columns[inside], profile.log2ratio[inside])
@@ -69,6 +69,18 @@ def corrected(read: Profile, panel: Panel) -> Profile:
     source = replace(profile.source, notes=notes)
     profile = replace(profile, log2ratio=log2ratio, weight=weight, source=source, uncorrected=read)
     return profile if profile.counts is None else _readable(profile, panel, mixture.others)
+
+
+def _with_deletions(read: Profile, panel: Panel) -> Profile:
+    """With its unmeasured runs as deep losses, where the panel's samples have values."""
+    if not len(read.after_unmeasured):
+        return read
+    profile = with_empty_bins(read)
+    names = tuple(map(bare_name, read.chromosomes))
+    every, own = (position_keys(names, p.chromosomes, p.offsets, p.start) for p in (profile, read))
+    in_run = np.isin(own.searchsorted(every), read.after_unmeasured)
+    kept = np.isin(every, own) | (in_run & (panel.columns_of(profile) >= 0))
+    return profile.subset(np.flatnonzero(kept))
 
 
 def _mixture(read: Profile, panel: Panel, columns: Ints, values: Floats) -> _Mixture:

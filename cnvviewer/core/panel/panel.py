@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from cnvviewer.core.model.arrays import Flags, Floats, Ints
 from cnvviewer.core.model.chromosomes import POSITION_BITS, autosomal, bare_name
 from cnvviewer.core.model.profile import Profile
-from cnvviewer.core.model.reads import expected_reads, log_ratio
+from cnvviewer.core.model.reads import DELETED, expected_reads, log_ratio
 from cnvviewer.core.readers.options import FILE_OPTIONS
 
 # Log ratios are held as 16-bit whole multiples of this, so a hundred large arrays fit in memory.
@@ -142,9 +142,12 @@ def with_empty_bins(profile: Profile) -> Profile:
     Alone, a sample cannot tell a homozygous deletion from a place that its platform cannot read.
     """
     empty = profile.source.empty_bins
-    if profile.counts is None or empty is None:
+    if empty is None:
         return profile
-    expected = float(np.median(expected_reads(profile.counts, profile.log2ratio)))
+    level = np.array([DELETED])
+    if profile.counts is not None:
+        expected = np.median(expected_reads(profile.counts, profile.log2ratio))
+        level = log_ratio(np.zeros(1), np.array(expected))
     known = {name: rank for rank, name in enumerate(profile.chromosomes)}
     rank = np.array([known.get(name, -1) for name in empty.chromosomes], np.int32)
     empty = replace(empty, chromosomes=profile.chromosomes, chromosome=rank[empty.chromosome])
@@ -153,7 +156,7 @@ def with_empty_bins(profile: Profile) -> Profile:
     order = np.lexsort((np.r_[profile.start, empty.start], chromosome))
     added: dict[str, Any] = {"start": empty.start, "end": empty.end, "counts": 0.0, "weight": 1.0}
     added |= {
-        "log2ratio": log_ratio(np.zeros(1), np.array(expected)),
+        "log2ratio": level,
         "baf": np.nan,
         "baf_normal": np.nan,
     }

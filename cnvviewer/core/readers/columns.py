@@ -220,6 +220,10 @@ def _named(plan: Plan, name: str, options: ReadOptions) -> int:
 
 
 def _find_values(plan: Plan) -> None:
+    if stated := plan.table.sample_columns:
+        plan.values = {value: sample for sample, (value, _) in stated.items()}
+        plan.roles, plan.values_are_named = {"chromosome": 0, "start": 1}, True
+        return
     taken = set(plan.roles.values())
     free = {n: name for n, name in enumerate(plan.names) if n not in taken}
     if (pattern := plan.format.columns.get("value")) and (n := plan.column(pattern)) is not None:
@@ -236,21 +240,28 @@ def _find_values(plan: Plan) -> None:
             if not vocabulary.is_derived_beside(free[n], sample, plain)
         }
         if named:
-            alone: dict[int, str] = {n: "" for n, sample in named.items() if not sample}
-            plan.values, plan.scale, plan.values_are_named = alone or named, scale, True
+            plan.values, plan.scale, plan.values_are_named = _samples_among(named), scale, True
             plan.derived = [free[n] for n in found if n not in plan.values]
             return
-    if plan.format.wide:
-        plan.values = {
-            n: name
-            for n, name in free.items()
-            if plan.table.has_header and _may_be_sample(plan.table, n, name)
-        }
+    if plan.format.wide and plan.table.has_header:
+        plan.values = {n: name for n, name in free.items() if _may_be_sample(plan.table, n, name)}
+    elif plan.format.wide and plan.format.shape:
+        columns = [n for n in free if n < len(plan.names) - 1]
+        plan.values = {n: plan.names[n] if columns[1:] else "" for n in columns}
+        plan.values_are_named = True
     for pattern, hint in vocabulary.LESSER_MEASURES:
         column = plan.column(pattern)
         if column in free and set(plan.values) <= {column}:
             plan.values, plan.scale, plan.values_are_named = {column: ""}, hint, True
             return
+
+
+def _samples_among(named: dict[int, str]) -> dict[int, str]:
+    """`log2` or `corrected log2` names no sample. Of several such, none is chosen unasked."""
+    if alone := {n: "" for n, sample in named.items() if not sample}:
+        return alone
+    samples = {n: sample for n, sample in named.items() if not vocabulary.is_qualifier(sample)}
+    return samples or (dict.fromkeys(named, "") if len(named) == 1 else {})
 
 
 def _may_be_sample(table: Table, column: int, name: str) -> bool:
@@ -279,7 +290,11 @@ def _stated_scale(name: str) -> str | None:
 
 
 def _find_bafs(plan: Plan, answers: Mapping[str, object]) -> None:
-    if "baf" in plan.roles and len(plan.values) == 1:
+    if stated := plan.table.sample_columns:
+        plan.bafs = {
+            sample: stated[sample][1] for sample in plan.values.values() if sample in stated
+        }
+    elif "baf" in plan.roles and len(plan.values) == 1:
         plan.bafs = dict.fromkeys(plan.values.values(), plan.roles["baf"])
     elif "baf" not in answers and "baf" not in plan.format.columns:
         found = {sample_beside(name, vocabulary.BAF): n for n, name in enumerate(plan.names)}

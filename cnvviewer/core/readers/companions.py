@@ -12,6 +12,7 @@ from cnvviewer.core.model.errors import InputError, SettingError
 from cnvviewer.core.readers.columns import Plan, make_plan
 from cnvviewer.core.readers.opening import open_table
 from cnvviewer.core.readers.options import FILE_OPTIONS, ReadOptions
+from cnvviewer.core.readers.rows import file_sample_name
 from cnvviewer.core.readers.scale import head_appearance
 from cnvviewer.core.readers.vocabulary import key
 
@@ -25,6 +26,7 @@ class _File:
     path: Path
     kind: str = "probes"
     needs_map: bool = False
+    has_baf: bool = False
     is_channel: bool = False
     samples: frozenset[str] = frozenset()
     probes: frozenset[str] = frozenset()
@@ -82,9 +84,10 @@ def _summarise(path: Path) -> _File:
     return _File(
         path,
         kind,
-        needs_map=not plan.has_places,
+        needs_map=not (plan.has_places or plan.table.probe_map),
+        has_baf=bool(plan.bafs),
         is_channel=plan.format.needs_reference,
-        samples=frozenset(plan.values.values()),
+        samples=frozenset(name or file_sample_name(plan) for name in plan.values.values()),
         probes=frozenset(plan.table.cells(plan.roles["probe"]) if "probe" in plan.roles else ()),
     )
 
@@ -92,6 +95,8 @@ def _summarise(path: Path) -> _File:
 def _kind(plan: Plan) -> str:
     if plan.format.intervals or (plan.has_seg_suffix and "end" in plan.roles):
         return "intervals"
+    if plan.format.name == "VCF of read depths":
+        return "baf"  # Beside a file of ratios; alone, its depths are segmented.
     is_track = plan.format.name in ("WIG", "bigWig", "bedGraph")
     if plan.scale not in (None, "counts") or is_track or plan.format.is_sequenced:
         return "probes"
@@ -121,6 +126,7 @@ def _match_bafs(files: list[_File], found: dict[Path, dict[str, Path]]) -> None:
     """A file of allele frequencies goes with the file of its samples that has the nearest name."""
     for baf in (file for file in files if file.kind == "baf"):
         free = [f for f in files if f.kind == "probes" and "baf_file" not in found[f.path]]
+        free = [file for file in free if not (file.has_baf and baf.has_baf)]
         fitting = [file for file in free if file.samples & baf.samples]
         if not fitting and len(free) == 1 and max(len(free[0].samples), len(baf.samples)) == 1:
             fitting = free

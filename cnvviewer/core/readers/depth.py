@@ -31,6 +31,7 @@ class Corrections:
     control: Floats | None = None
     gc: Floats | None = None
     mappability: Floats | None = None
+    other_samples: Floats | None = None  # Their reads, which show only where reads can lie.
 
 
 def corrected(raw: Profile, given: Corrections, keep_empty: bool = True) -> Profile:
@@ -46,7 +47,8 @@ def corrected(raw: Profile, given: Corrections, keep_empty: bool = True) -> Prof
         gaps = unreadable(given.control[bins.kept], exposure[bins.kept], bins.chromosome)
         bins.skip_kept("without reads in the control", gaps)
     if given.mappability is None:
-        control = None if given.control is None else given.control[bins.kept]
+        witness = given.other_samples if given.control is None else given.control
+        control = None if witness is None or not witness.any() else witness[bins.kept]
         gaps = unreadable(raw.counts[bins.kept], exposure[bins.kept], bins.chromosome, control)
         bins.empty = bins.kept[gaps]
         bins.skip_kept("without reads", gaps)

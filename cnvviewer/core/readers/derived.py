@@ -15,11 +15,12 @@ _GENS_NAME = re.compile(rf"[{_GENS_LEVELS}]_(?:chr)?(?:\d+|[XY]|MT?)")
 
 
 class DerivedTable(Table):
-    """`columns` are expressions over the source's columns, which are named by their numbers."""
+    """`columns` are expressions over the source's columns, made with `_text` and `_number`."""
 
     def __init__(self, source: Table, format_name: str, columns: dict[str, pl.Expr]) -> None:
         self._source, self._columns, self.format_name = source, columns, format_name
-        self._used = sorted({int(n) for one in columns.values() for n in one.meta.root_names()})
+        self._roots = {name for one in columns.values() for name in one.meta.root_names()}
+        self._used = sorted({int(name.removeprefix("#")) for name in self._roots})
         rows = [row for row in source.head if len(row) > self._used[-1]]
         head = self._convert(
             {n: pl.Series([row[n] for row in rows], dtype=pl.String) for n in self._used}
@@ -27,6 +28,7 @@ class DerivedTable(Table):
         cells = head.cast(pl.String).fill_null("").rows()
         super().__init__(source.path, list(columns), list(map(list, cells)), source.preamble)
         self.skipped = source.skipped
+        self.count_rows = source.count_rows  # type: ignore[method-assign]
 
     def batches(self, columns: Sequence[int], job: Job) -> Iterator[Batch]:
         for batch in self._source_batches(job):
@@ -37,15 +39,24 @@ class DerivedTable(Table):
         return self._source.batches(self._used, job)
 
     def _convert(self, batch: Batch) -> pl.DataFrame:
-        return pl.DataFrame({str(n): cells for n, cells in batch.items()}).select(**self._columns)
+        columns = {str(n): cells for n, cells in batch.items()} | {
+            f"#{n}": pl.Series(self._source.numbers(cells), nan_to_null=True)
+            for n, cells in batch.items()
+            if f"#{n}" in self._roots
+        }
+        return pl.DataFrame(columns).select(**self._columns)
 
 
 class _GensTable(DerivedTable):
     """Gens stores the genome several times, with a letter for the zoom before each chromosome."""
 
     def __init__(self, source: Table) -> None:
-        columns = {"chromosome": _text(0).str.slice(2), "start": _text(1), "end": _text(2)}
-        super().__init__(source, "Gens", columns | {"value": _text(3)})
+        columns = {"chromosome": _text(0).str.strip_chars().str.slice(2)}
+        columns |= {"start": _number(1), "end": _number(2)}
+        values = source.head_numbers(3)
+        is_baf = len(values) > 20 and values.min() >= 0 and 0.6 < values.max() <= 1
+        name, role = ("Gens allele frequencies", "baf") if is_baf else ("Gens", "value")
+        super().__init__(source, name, columns | {role: _number(3)})
 
     def _source_batches(self, job: Job) -> Iterator[Batch]:
         levels: set[str] = set()
@@ -63,13 +74,27 @@ def with_derived_columns(table: Table) -> Table:
     if at.keys() >= {"chromosome", "position", "file1r", "file1a"}:
         return DerivedTable(table, "FACETS pileup", _pileup(at))
     if at.keys() >= {"contig", "position", "refcount", "altcount"}:
-        place = {"chromosome": _text(at["contig"]), "position": _text(at["position"])}
-        baf = _frequency(_number(at["refcount"]), _number(at["altcount"]))
+        place = _place(at | {"chromosome": at["contig"]})
+        baf = allele_frequency(_number(at["refcount"]), _number(at["altcount"]))
         return DerivedTable(table, "GATK allele counts", place | {"baf": baf})
+    if at.keys() >= {"chromosome", "position", "depthratio", "bf", "zygositynormal"}:
+        return DerivedTable(table, "Sequenza", _seqz(at))
     is_bedgraph = not table.has_header and len(table.names_in_file) == 4
     if is_bedgraph and table.head and all(map(_GENS_NAME.fullmatch, table.cells(0))):
         return _GensTable(table)
     return table
+
+
+def _place(at: dict[str, int]) -> dict[str, pl.Expr]:
+    return {"chromosome": _text(at["chromosome"]), "position": _number(at["position"])}
+
+
+def _seqz(at: dict[str, int]) -> dict[str, pl.Expr]:
+    """Bf tells of the tumour's alleles only where the normal sample is heterozygous."""
+    zygosity = _text(at["zygositynormal"]).str.strip_chars().str.to_lowercase()
+    normal = pl.when(zygosity == "het").then(0.5).otherwise(0.0)
+    measures = {"ratio": _number(at["depthratio"]), "baf": _number(at["bf"]), "baf_normal": normal}
+    return _place(at) | measures
 
 
 def _pileup(at: dict[str, int]) -> dict[str, pl.Expr]:
@@ -78,18 +103,18 @@ def _pileup(at: dict[str, int]) -> dict[str, pl.Expr]:
     normal, *tumours = (
         (_number(at[f"file{n}r"]), _number(at[f"file{n}a"])) for n in files if f"file{n}r" in at
     )
-    columns = {name: _text(at[name]) for name in ("chromosome", "position")}
+    columns = _place(at)
     depth = normal[0] + normal[1]
     if not tumours:
-        return columns | {"count": depth, "baf": _frequency(*normal)}
+        return columns | {"count": depth, "baf": allele_frequency(*normal)}
     for number, (ref, alt) in enumerate(tumours, start=2):
         sample = f"File{number}." if len(tumours) > 1 else ""
         columns[f"{sample}ratio"] = pl.when(depth >= _FEWEST_READS).then((ref + alt) / depth)
-        columns[f"{sample}baf"] = _frequency(ref, alt)
-    return columns | {"baf_normal": _frequency(*normal)}
+        columns[f"{sample}baf"] = allele_frequency(ref, alt)
+    return columns | {"baf_normal": allele_frequency(*normal)}
 
 
-def _frequency(ref: pl.Expr, alt: pl.Expr) -> pl.Expr:
+def allele_frequency(ref: pl.Expr, alt: pl.Expr) -> pl.Expr:
     return pl.when(ref + alt >= _FEWEST_READS).then(alt / (ref + alt))
 
 
@@ -98,4 +123,4 @@ def _text(column: int) -> pl.Expr:
 
 
 def _number(column: int) -> pl.Expr:
-    return _text(column).str.strip_chars().cast(pl.Float64, strict=False)
+    return pl.col(f"#{column}")

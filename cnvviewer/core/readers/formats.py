@@ -29,10 +29,12 @@ class Format:
     columns: for a role, the pattern of its column's key, or None if the file has no such column.
     scale: a key of SCALES; "log" for a logarithm of unstated base; None if the values must tell.
     signed: the scale of signed values near 0, if they must tell.
+    unsigned: the scale of all other values, if the format has only one.
     skip: (column key, test of its numbers, reason) for rows to leave out.
     numbering: given the bare chromosome names, a key of NUMBERINGS, or None for the usual rule.
     wide: columns of unknown name may be samples.
     has_windows: a position without an end opens a window, which reaches to the next one.
+    has_control: its depths are divided by those of a normal sample, but not centred.
     refusal: why it cannot be read as a sample.
     is_sequenced: its ratios come from reads, and are not compressed as an array's are.
     """
@@ -48,12 +50,14 @@ class Format:
     columns: Mapping[str, str | None] = field(default_factory=dict)
     scale: str | None = None
     signed: str = "log2"
+    unsigned: str | None = None
     first_base: int | None = 1
     skip: tuple[tuple[str, Callable[[Floats], Flags], str], ...] = ()
     numbering: Callable[[Collection[str]], str | None] = lambda names: None
     wide: bool = False
     is_sequenced: bool = False
     has_windows: bool = False
+    has_control: bool = False
     refusal: str = ""
     intervals: bool = False
     needs_reference: bool = False
@@ -110,7 +114,10 @@ def _has_a_row_a_base(table: Table) -> bool:
 _ALLELES_ALONE = "it holds allele frequencies alone. Open it together with its file of log ratios"
 _SHORT_NAMES = {"X", "Y", "MT", *map(str, range(1, 30))}
 _CHROMOSOME, _START, _END = ("|".join(NAMES[role]) for role in ("chromosome", "start", "end"))
-_SEGMENT_MEAN = r"seg(?:ment)?(?:mean|median|value|cn)|meanlog2copyratio|log2copyratioposterior50"
+_SEGMENT_MEAN = (
+    r"seg(?:ment)?(?:mean|median|value|cn)(?:logr|log2(?:ratio)?)?|meanlog2copyratio|"
+    r"log2copyratioposterior50|cnlrmedian|medianlogr"
+)
 _WHOLE = r"\d[\d,]*|\d(?:\.\d+)?e\+\d+"
 _VALUE = rf"(?:{NUMBER}|na|nan|-?inf|\.)"
 _FRACTION = r"(?:[-+−]?\d*[.,]\d+(?:e[-+]?\d+)?|na|nan)"
@@ -198,13 +205,19 @@ FORMATS = (
         is_sequenced=True,
     ),
     Format("GATK allele counts", refusal=_ALLELES_ALONE),
-    Format("FACETS pileup", scale="counts", is_sequenced=True),
+    Format("FACETS pileup", scale="counts", is_sequenced=True, has_control=True),
+    Format("Sequenza", scale="counts", is_sequenced=True, has_control=True),
     Format("Gens", first_base=0, is_sequenced=True, columns={"value": "value"}),
+    Format("Gens allele frequencies", first_base=0, refusal=_ALLELES_ALONE),
+    Format("VCF", scale="log2"),
+    Format("VCF of read depths", scale="counts", is_sequenced=True),
+    Format("GEO SOFT", columns={"value": "value"}, wide=True),
     Format(
-        "Sequenza",
-        header=("chromosome", "position", "depthratio", "bf", "zygositynormal"),
-        columns={"value": "depthratio", "baf": "bf"},
+        "samtools depth",
+        header=("chrom", "pos", ".*(?:bam|cram|sam)"),
+        leading=True,
         scale="counts",
+        wide=True,
         is_sequenced=True,
     ),
     Format(
@@ -228,7 +241,7 @@ FORMATS = (
         first_base=0,
         wide=True,
         is_sequenced=True,
-        whole_numbers_are_counts=True,
+        unsigned="counts",
     ),
     Format(
         "ichorCNA",
@@ -236,13 +249,6 @@ FORMATS = (
         columns={"value": "log2tnratiocorrected"},
         scale="log2",
         is_sequenced=True,
-    ),
-    Format(
-        "VCF",
-        header=("chrom", "pos", "id", "ref", "alt", "qual", "filter", "info"),
-        leading=True,
-        refusal="a VCF cannot be read. Write its LRR and BAF, or its depths, as a table with "
-        "`bcftools query`, under a header such as chromosome, position, lrr, baf",
     ),
     Format(
         "Control-FREEC",
@@ -264,7 +270,7 @@ FORMATS = (
     Format(
         "SEG",
         header=(_CHROMOSOME, _START, _END, NAMES["probes"][0]),
-        columns={"value": f"{_SEGMENT_MEAN}|mean", "sample": "id|sample(?:id|name)?"},
+        columns={"value": f"{_SEGMENT_MEAN}|mean|median", "sample": "id|sample(?:id|name)?"},
         intervals=True,
     ),
     Format(
@@ -316,10 +322,11 @@ FORMATS = (
     ),
     Format(
         "samtools depth",
-        shape=r"[^\t]+\t\d+\t\d+",
-        names=("chromosome", "position", "count"),
+        shape=rf"[^\t]+(?:\t(?:{_WHOLE})){{2,}}",
+        names=("chromosome", "position"),
         check=_has_a_row_a_base,
         scale="counts",
+        wide=True,
         is_sequenced=True,
     ),
     Format(

@@ -25,8 +25,9 @@ from cnvviewer.core.readers.scale import LINEAR, appearance, to_log2
 from cnvviewer.core.readers.table import Batch
 
 # The name that our own BED export gives a segment: sample, call and mean.
-_OWN_NAME = r"^(.+)\|[^|]+\|([-+]?\d+\.\d+)(?:\|edited)?$"
-_MEAN = r"mean|log2(?:mean|ratio)?|meanlog2(?:ratio)?|value"
+_OWN_NAME = r"^(.+)\|[^|]+\|([-+]?\d+\.\d+|nan)(?:\|edited)?$"
+_NO_RATIO = re.compile(r"minor|major|baf|call|event|state|p.?val|loh", re.IGNORECASE)
+_MEAN = r"mean|median|log2(?:mean|ratio)?|meanlog2(?:ratio)?|value"
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +124,7 @@ def _extra_columns(plan: Plan) -> dict[str, int]:
         # By definition the value comes last, under any name that does not say otherwise.
         last = len(plan.names) - 1
         if columns["value"] is None and last > 3 and last not in plan.roles.values():
-            columns["value"] = last
+            columns["value"] = None if _NO_RATIO.search(plan.names[last]) else last
     elif columns["value"] is None and (score := plan.column("score")) is not None:
         fractional = any(re.search(r"[.,-]\d", cell) for cell in plan.table.cells(score))
         columns["value"] = score if fractional else None
@@ -148,12 +149,21 @@ def _labels(plan: Plan, batch: Batch, extra: dict[str, int], size: int) -> pl.Da
     )
 
 
+def _stated_linear_scale(plan: Plan, values: Floats) -> str | None:
+    """By the column's name, or by IGV's line `#type=COPY_NUMBER`, which log ratios may have too."""
+    known = values[np.isfinite(values)]
+    if not len(known) or known.min() < 0:
+        return None
+    is_typed = "type=copy_number" in plan.table.preamble.lower() and np.median(known) >= 1
+    return plan.scale if plan.scale in ("ratio", "copies") else "copies" if is_typed else None
+
+
 def _as_log2(
     labels: pl.DataFrame, plan: Plan, options: ReadOptions, notes: list[str]
 ) -> pl.DataFrame:
     """Some tools write copy numbers or linear ratios into SEG files."""
     values = labels["value"].to_numpy()
-    scale = options.scale or plan.format.scale
+    scale = options.scale or plan.format.scale or _stated_linear_scale(plan, values)
     if not scale:
         scale = appearance(values)
         is_signed = plan.scale == "log2" or (values < 0).any()

@@ -2,6 +2,8 @@
 
 PROBES_PER_SAMPLE = 50_000_000
 VALUES_PER_FILE = 500_000_000
+# Past this many, the rows are counted before more are kept, so that a refusal comes early.
+VALUES_BEFORE_COUNTING = 40_000_000
 NAMES_PER_COLUMN = 1_000_000
 COLUMNS = 50_000
 LINE_LENGTH = 8 << 20

@@ -8,7 +8,7 @@ import polars as pl
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.words import distinct
-from cnvviewer.core.readers import bigwig, text, wiggle, workbook
+from cnvviewer.core.readers import bigwig, soft, text, variants, wiggle, workbook
 from cnvviewer.core.readers.derived import with_derived_columns
 from cnvviewer.core.readers.layout import TitleTest, find_layout
 from cnvviewer.core.readers.table import Blocks, Table, TextTable, head_lines
@@ -19,6 +19,8 @@ def open_table(path: Path, sheet: str | None = None, expected: TitleTest | None 
     magic = text.first_bytes(path)
     if magic.startswith(bigwig.MAGIC):
         return bigwig.BigWigTable(path)
+    if variants.is_bcf(path, magic):
+        return variants.BcfTable(path)
     if workbook.is_workbook(path, magic):
         return _sheet_table(path, sheet, expected)
     return _text_table(path, partial(text.blocks, path), expected)
@@ -53,6 +55,10 @@ def _text_table(path: Path, blocks: Blocks, expected: TitleTest | None) -> Table
     lines = head_lines(path, blocks)
     if wiggle.is_wiggle(lines):
         return wiggle.WiggleTable(path, blocks, lines)
+    if variants.is_vcf(lines):
+        return variants.VcfTable(path, blocks, lines)
+    if soft.is_soft(lines) and soft.has_samples(blocks):
+        return soft.SoftTable(path, blocks)
     return with_derived_columns(TextTable(path, blocks, lines, find_layout(lines, expected)))
 
 

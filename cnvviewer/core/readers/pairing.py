@@ -35,7 +35,16 @@ def fractions(values: Floats) -> Floats:
     return np.where((values > -0.5) & (values < 1.5), values, np.nan)
 
 
-def reads_to_ratios(options: ReadOptions, job: Job) -> Callable[[Profile], Profile]:
+def pooled_reads(samples: list[Rows]) -> tuple[Places, Floats] | None:
+    """The sum of each bin over the samples of a file, if there are several with the same bins."""
+    if len(samples) < 2 or any(rows.places is not samples[0].places for rows in samples):
+        return None
+    return samples[0].places, np.sum([np.nan_to_num(rows.columns["counts"]) for rows in samples], 0)
+
+
+def reads_to_ratios(
+    options: ReadOptions, job: Job, pooled: tuple[Places, Floats] | None
+) -> Callable[[Profile], Profile]:
     """Reads the control and the tracks once, for all the samples of a file."""
     control = _reference(options, job) if options.reference else None
     reads = control.columns["value"] if control else np.ones(1)
@@ -57,8 +66,11 @@ def reads_to_ratios(options: ReadOptions, job: Job) -> Callable[[Profile], Profi
                 raise InputError(f"{path} has no value for most bins of {raw.source.path}")
         if control and abs(_width(control.places) / _width(places) - 1) > 0.1:
             raise InputError(f"{options.reference} has other bins than {raw.source.path}")
+        others = (_values_at(places, *pooled) - raw.counts).clip(0) if pooled else None
         poisson = are_counts(raw.counts) and not options.dye_swap
-        profile = corrected(raw, Corrections(*columns), keep_empty=poisson)
+        profile = corrected(
+            raw, Corrections(columns[0], columns[1], columns[2], others), keep_empty=poisson
+        )
         profile = profile if poisson else replace(profile, counts=None)
         return replace(profile, log2ratio=0 - profile.log2ratio) if options.dye_swap else profile
 

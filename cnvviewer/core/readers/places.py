@@ -71,8 +71,9 @@ class ProbeMap:
     """Places looked up in another file, by probe name or by place on the slide."""
 
     def __init__(self, data: Plan, options: ReadOptions, job: Job) -> None:
-        path = Path(options.probe_map or "")
-        self.plan = make_plan(open_table(path), ReadOptions())
+        table = open_table(Path(options.probe_map)) if options.probe_map else data.table.probe_map
+        assert table is not None
+        self.plan, path = make_plan(table, ReadOptions()), table.path
         if not self.plan.has_places:
             cause = f"the probe map {path.name} has no columns for chromosome and position"
             raise NeedsAnswer.about(data.table.path, options, "probe_map", cause)
@@ -157,7 +158,7 @@ def check_probe_count(path: Path, rows: int) -> None:
 
 
 def locator(plan: Plan, options: ReadOptions, job: Job) -> CoordinateColumns | ProbeMap:
-    if options.probe_map:
+    if options.probe_map or plan.table.probe_map:
         return ProbeMap(plan, options, job)
     if plan.has_places:
         return CoordinateColumns(plan)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -15,23 +14,22 @@ from cnvviewer.core.model.assembly import Places, placeholders
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.profile import Origin, Profile
-from cnvviewer.core.model.words import cell_listing, listing
+from cnvviewer.core.model.words import cell_listing
 from cnvviewer.core.readers.columns import Plan, column_roles, columns_option, make_plan
 from cnvviewer.core.readers.deletions import keep_deletions
-from cnvviewer.core.readers.gaps import equal_runs
+from cnvviewer.core.readers.measurements import measured_samples
 from cnvviewer.core.readers.options import FILE_OPTIONS, SCALES, NeedsAnswer, ReadOptions
 from cnvviewer.core.readers.pairing import (
     add_bafs,
     divide,
     fractions,
     gc_correction,
+    pooled_reads,
     reads_to_ratios,
 )
 from cnvviewer.core.readers.rows import Rows, read_rows
 from cnvviewer.core.readers.scale import (
     LINEAR,
-    NOT_RATIOS,
-    appearance,
     are_counts,
     choose_scale,
     to_log2,
@@ -42,7 +40,6 @@ _BUILD = re.compile(
     r"(?<![a-z0-9])(hg1[6-9]|hg38|GRCh3[78]|GRCm3[89]|mm(?:9|10|39))(?![a-z0-9])", re.IGNORECASE
 )
 _SAMPLE_NAME = re.compile(r"^@RG\t.*", re.MULTILINE)  # A sample may be called MM10.
-_RUN_OF_ZEROS = 3
 
 
 def read_profiles(
@@ -66,15 +63,12 @@ def read_profiles(
     if unused and not options.columns:
         columns = "columns" if unused[1:] else "column"
         notes.append(f"Left out the {columns} {cell_listing(unused)} (--column chooses).")
-    samples = _without_other_columns(plan, read_rows(plan, options, job, notes), notes)
+    samples = measured_samples(plan, read_rows(plan, options, job, notes), options, notes)
     scale = choose_scale(
         plan, {rows.name: rows.columns["value"] for rows in samples}, options, notes
     )
-    samples = _chosen(samples, table.path, options)
     arrays = _passes_over_the_genome(samples[0].places)
-    counted = _are_reads(plan, samples, scale, options)
-    if scale in ("ratio", "copies"):
-        notes += _zeros_note(samples)
+    counted = _are_reads(plan, _chosen(samples, table.path, options), scale, options)
     for rows in samples:
         _convert(rows, scale, counted)
     if options.reference and not counted:
@@ -85,8 +79,12 @@ def read_profiles(
         notes.append("Flipped the sign of every value (dye swap).")
         for rows in () if counted else samples:
             rows.columns["log2ratio"] = _flipped(rows.columns["log2ratio"])
-    if sum([keep_deletions(rows) for rows in samples]):
+    are_ratios = scale != "counts" or bool(options.reference) or plan.format.has_control
+    if keep_deletions(samples, are_ratios, scale):
         notes.append("Took runs of probes at a floor, or without reads, for homozygous deletions.")
+    pooled = pooled_reads(samples) if counted else None
+    # Only now, since the other samples tell where the platform can read.
+    samples = _chosen(samples, table.path, options)
     if counted:
         files = (options.gc, options.mappability, options.reference)
         uses = ("Corrected for GC content by", "Corrected for mappability by", "Divided by")
@@ -97,7 +95,7 @@ def read_profiles(
     paths = (table.path, *(Path(stored[name]) for name in FILE_OPTIONS if name in stored))
     reading = _reading(plan, scale)
     source = replace(source, notes=tuple(notes), paths=paths, options=stored, reading=reading)
-    finish = reads_to_ratios(options, job) if counted else gc_correction(options, job)
+    finish = reads_to_ratios(options, job, pooled) if counted else gc_correction(options, job)
     profiles = _assembled(samples, source, stated_build(table), finish, job)
     _check_one_sample(plan, profiles[0], arrays, options)
     return profiles
@@ -110,49 +108,11 @@ def _reading(plan: Plan, scale: str) -> dict[str, Any]:
     return {"format": plan.format.name, **sheet, "columns": columns, "scale": scale, **plan.reading}
 
 
-def _zeros_note(samples: list[Rows]) -> list[str]:
-    """A linear 0 may mean no data or no copies, and only the user can tell which."""
-    runs = []
-    for rows in samples:
-        zero = (rows.columns["value"] == 0) & (rows.places.chromosome >= 0)
-        if np.count_nonzero(zero) < _RUN_OF_ZEROS:
-            continue
-        order = np.lexsort((zero, rows.places.start, rows.places.chromosome))
-        where = rows.places[order]
-        edges = np.append(equal_runs(zero[order], where.chromosome)[0], len(order))
-        runs += [
-            f"{rows.name} at {where.chromosomes[where.chromosome[first]]}:"
-            f"{where.start[first] + 1}-{where.end[stop - 1]}"
-            for first, stop in pairwise(edges.tolist())
-            if stop - first >= _RUN_OF_ZEROS and zero[order[first]]
-        ]
-    cause = "Skipped runs of probes with a value of 0, which may be homozygous deletions"
-    return [f"{cause}: {listing(runs, 5)}."] if runs else []
-
-
 def stated_build(table: Table) -> str | None:
     builds = {
         canonical_build(name) for name in _BUILD.findall(_SAMPLE_NAME.sub("", table.preamble))
     }
     return builds.pop() if len(builds) == 1 else None
-
-
-def _without_other_columns(plan: Plan, samples: list[Rows], notes: list[str]) -> list[Rows]:
-    """Among columns with unknown names, drop those that do not hold ratios, if others do."""
-    if plan.values_are_named or len(plan.values) == 1:
-        return samples
-    odd = [_is_not_ratios(rows.columns["value"]) for rows in samples]
-    if all(odd) or not any(odd):
-        return samples
-    names = [rows.name for rows, is_odd in zip(samples, odd, strict=True) if is_odd]
-    notes.append(f"Left out the columns {cell_listing(names)}, which do not look like ratios.")
-    return [rows for rows, is_odd in zip(samples, odd, strict=True) if not is_odd]
-
-
-def _is_not_ratios(values: Floats) -> bool:
-    known = values[np.isfinite(values)]
-    whole = len(known) >= 20 and bool(np.ptp(known) and (known == np.rint(known)).all())
-    return whole or appearance(values) in (*NOT_RATIOS, None)
 
 
 def _chosen(samples: list[Rows], path: Path, options: ReadOptions) -> list[Rows]:
@@ -190,8 +150,9 @@ def _convert(rows: Rows, scale: str, counted: bool) -> None:
     for role in rows.columns.keys() & {"baf", "baf_normal", "weight"}:
         if np.isnan(rows.columns[role]).all():
             del rows.columns[role]
-    if scale in LINEAR and not counted and (empty := values <= 0).any():
-        rows.drop(empty, "without reads" if scale == "counts" else "with a value of 0 or less")
+    if scale in LINEAR and not counted:
+        # A value a little under 0 is noise around no copies; -1 is a code for no value.
+        rows.columns["log2ratio"][(values <= 0) & (values > -0.5)] = -np.inf
 
 
 def _assembled(
@@ -207,7 +168,7 @@ def _assembled(
     while samples:
         job.check()
         rows = samples.pop()
-        own = replace(source, skipped=+rows.skipped)
+        own = replace(source, skipped=+rows.skipped, empty_bins=rows.empty)
         try:
             profile = Profile.from_rows(rows.name, rows.places, rows.columns, own, build)
             profiles.append(finish(profile) if finish else profile)

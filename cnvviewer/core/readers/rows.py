@@ -25,7 +25,7 @@ from cnvviewer.core.readers.table import Batch
 
 _SUFFIXES = re.compile(
     r"(?:\.(?:txt|tsv|csv|tab|dat|xlsx?|xlsm|ods|cnr|cns|cn|igv|gpr|gff3?|pair|wig|bw|bigwig|bed|"
-    r"bedgraph|bdg|bg|seg|cnn|seqz|gz|bz2|xz|zip))+$",
+    r"bedgraph|bdg|bg|seg|cnn|seqz|vcf|bcf|soft|gz|bz2|xz|zip))+$",
     re.IGNORECASE,
 )
 _SHARED = ("weight", "baf_normal", "reads")  # Columns that hold for all samples of a row.
@@ -41,6 +41,7 @@ class Rows:
     places: Places
     columns: dict[str, Floats]
     skipped: Counter[str]
+    empty: Places | None = None  # The rows that were dropped for having no reads.
 
     def drop(self, rows: Flags, reason: str) -> None:
         if rows.any():
@@ -98,6 +99,8 @@ def _check_values(plan: Plan, options: ReadOptions) -> None:
         raise InputError(f"{plan.table.path}: {plan.format.refusal}")
     if not plan.values:
         cause = "no column is named as a log ratio"
+        if plan.derived:
+            cause = "several columns could hold the measurements"
         if plan.format.intervals:
             cause = f"it is a {plan.format.name} file of intervals, which has no measurements"
         elif plan.format.name.startswith("Illumina"):
@@ -126,6 +129,7 @@ def _collect(
     parts: dict[int, list[Fields]] = defaultdict(list)
     skipped: dict[int, Counter[str]] = defaultdict(Counter)
     sizes: Counter[int] = Counter()
+    is_counted = False
     for batch in table.limited_batches(wanted, job):
         fields = locate(batch) | {role: table.numbers(batch[n]) for role, n in measured.items()}
         size = len(fields["start"])
@@ -136,7 +140,13 @@ def _collect(
             parts[code].append(part)
             sizes[code] += len(part["start"])
             places.check_probe_count(table.path, sizes[code])
-        if sizes.total() * len(measured) > limits.VALUES_PER_FILE:
+        rows = sizes.total()
+        if not is_counted and rows * (len(measured) + 3) > limits.VALUES_BEFORE_COUNTING:
+            most = limits.VALUES_PER_FILE // len(measured)
+            most = most if sample else min(most, limits.PROBES_PER_SAMPLE)
+            rows, is_counted = max(rows, table.count_rows(most, job)), True
+            places.check_probe_count(table.path, 0 if sample else rows)
+        if rows * len(measured) > limits.VALUES_PER_FILE:
             limit = f"{limits.VALUES_PER_FILE:,} values a file"
             raise InputError(f"{table.path}: it has more than the limit of {limit}; split it")
     if not parts:

@@ -6,6 +6,7 @@ import re
 import numpy as np
 
 from cnvviewer.core.model.arrays import Floats
+from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.words import cell_listing
 from cnvviewer.core.readers.columns import Plan
 from cnvviewer.core.readers.options import SCALES, NeedsAnswer, ReadOptions
@@ -68,6 +69,17 @@ def choose_scale(
         return plan.format.scale
     stated = plan.scale or _scale_in_preamble(plan)
     looks = {name: look for name, values in samples.items() if (look := appearance(values))}
+    if (
+        not stated
+        and plan.format.wide
+        and (calls := [name for name in looks if _are_calls(samples[name])])
+    ):
+        raise InputError(
+            f"{plan.table.path}: the values of {cell_listing(calls)} are whole numbers from −2 to "
+            "2, like calls of gains and losses. Export the bins' log ratios instead"
+        )
+    if plan.format.unsigned and "signed" not in looks.values():
+        stated = plan.format.unsigned
     if plan.format.whole_numbers_are_counts and all(map(are_counts, samples.values())):
         stated = "counts"
     if stated in (*_LOGS, "log"):
@@ -100,6 +112,13 @@ def to_log2(values: Floats, scale: str) -> Floats:
 def are_counts(values: Floats) -> bool:
     known = values[np.isfinite(values)]
     return bool(known.min(initial=0) >= 0 and known.any() and (known == np.rint(known)).all())
+
+
+def _are_calls(values: Floats) -> bool:
+    known = values[np.isfinite(values)]
+    if len(known) < _FEWEST_TO_JUDGE or not -2 <= known.min() < known.max() <= 2:
+        return False
+    return bool((known == np.rint(known)).all() and np.median(known) == 0)
 
 
 def _scale_in_preamble(plan: Plan) -> str | None:
@@ -147,7 +166,8 @@ def _scale_from_values(plan: Plan, looks: set[str], options: ReadOptions) -> str
         return "copies"
     if len(clear) > 1:
         raise _question(plan, options, "its samples seem to be on different scales")
-    raise _question(plan, options, f"its values {_DESCRIPTIONS[clear.pop()]}")
+    columns = cell_listing([plan.names[column] for column in plan.values])
+    raise _question(plan, options, f"its values ({columns}) {_DESCRIPTIONS[clear.pop()]}")
 
 
 def _question(plan: Plan, options: ReadOptions, finding: str) -> NeedsAnswer:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +16,7 @@ from cnvviewer.core.model.job import Job
 from cnvviewer.core.readers import limits
 from cnvviewer.core.readers.layout import GAP, HEAD_ROWS, SPACE, Layout, is_row
 from cnvviewer.core.readers.numbers import MISSING, has_decimal_comma, is_number, to_numbers
+from cnvviewer.core.readers.text import BLOCK
 
 Blocks = Callable[..., Generator[str, None, None]]
 """Called as (job, size=, skip=), like `text.blocks` of one file."""
@@ -43,6 +44,10 @@ class Table:
     """For a preview: how many batches to read at most. `is_partial` tells if there were more."""
 
     is_partial = False
+    sample_columns: Mapping[str, tuple[int, int]] = {}
+    """Each sample's column of values and of BAFs, where the syntax itself gives them."""
+    probe_map: "Table | None" = None
+    """Where the file itself has one."""
 
     def __init__(self, path: Path, names: list[str], head: list[list[str]], preamble: str) -> None:
         if len(names) > limits.COLUMNS:
@@ -58,6 +63,10 @@ class Table:
 
     def batches(self, columns: Sequence[int], job: Job) -> Iterator[Batch]:
         raise NotImplementedError
+
+    def count_rows(self, most: int, job: Job) -> int:
+        """Without keeping them, and no further than past `most`. 0 if that cannot be done."""
+        return 0
 
     def limited_batches(self, columns: Sequence[int], job: Job) -> Iterator[Batch]:
         for number, batch in enumerate(self.batches(columns, job)):
@@ -120,6 +129,14 @@ class TextTable(Table):
                 f"of the header, first the row with “{first_ragged}”. Is a cell blank, or does one "
                 "hold the separator? Save the table with tabs between the cells"
             )
+
+    def count_rows(self, most: int, job: Job) -> int:
+        rows = 0
+        with closing(self._blocks(job, skip=self._skip)) as blocks:
+            for block in blocks:
+                if (rows := rows + block.count("\n")) > most:
+                    break
+        return rows
 
     def _sections(self, job: Job) -> Iterator[tuple[str, str]]:
         """Stretches of rows, each with the name of its track."""
@@ -184,6 +201,19 @@ class TextTable(Table):
         if aligned:
             ragged |= last.is_null()
         return frame.filter(~ragged), frame.filter(ragged)
+
+
+def blocks_of(text: str) -> Blocks:
+    """For a table that is in memory already."""
+
+    def blocks(job: Job, size: int = BLOCK, skip: int = 0) -> Generator[str, None, None]:
+        while skip < len(text):
+            stop = text.find("\n", skip + size) + 1 or len(text)
+            job.report(stop / len(text), "Reading the table")
+            yield text[skip:stop]
+            skip = stop
+
+    return blocks
 
 
 def head_lines(path: Path, blocks: Blocks) -> list[str]:

@@ -51,6 +51,7 @@ def blocks(path: Path, job: Job, size: int = BLOCK, skip: int = 0) -> Generator[
     with reading(path), ExitStack() as stack:
         file = stack.enter_context(path.open("rb"))
         stored = max(path.stat().st_size, 1)
+        _check_size(path, 0, stored, stored)
         stream = stack.enter_context(_decompressed(path, file))
         encoding = _encoding(path, stream.read(_SNIFFED))
         stream.seek(0)

@@ -71,7 +71,7 @@ MEASURES = (
 LESSER_MEASURES = (
     (r"value|signal", None),
     (r"(?:read|bin)?counts?|reads", "counts"),
-    (r"copynumber|copies|cn", "copies"),
+    (r"(?:total)?(?:copynumber|copies|cn)|tcn", "copies"),
 )
 """Keys of measurements that are used only where there is none of MEASURES."""
 
@@ -84,7 +84,7 @@ _ANNOTATION_KEY = re.compile(
     r"abs(?:pos|start|end)|(?:cum|genome)pos(?:ition)?|sd|se|var|spread|cn|copynumber|loh|count|"
     r"(?:cyto)?band|arm|genes?(?:name|symbol)?|description|accession|intensityonly|frac[acgt]|"
     r"gentrainscore|normaldiploid|seg|segment|fdr|unnamed\d+|qc|controltype|replicates?|"
-    r"improperpairs"
+    r"improperpairs|qual|mapq|dp|gq|[zt](?:score|stat|value)?"
 )
 _ANNOTATION_WORD = re.compile(
     r"smooth|weight|segmented|seg[\W_]?(?:mean|median|val)|p[\W_]?val|allel|depth|coverage|"
@@ -92,6 +92,11 @@ _ANNOTATION_WORD = re.compile(
     r"prob(?:ability|d?loss|norm|gain|amp)|"
     r"(?<![a-z])(?:state|status|flags?|calls?|baf|sd|seg|mean|median|hmmmedian)(?![a-z0-9])",
     re.IGNORECASE,
+)
+_QUALIFIER = re.compile(
+    r"(?:linear|raw|norm(?:ali[sz]ed)?|(?:un)?corr(?:ected)?|adj(?:usted)?|denoised|final|total|"
+    r"standardi[sz]ed|cent(?:e?red)|scaled|relative|observed|gc|tn|read|probe|bin|copy|number|cn|"
+    r"intensity|signal|value)+"
 )
 
 
@@ -123,6 +128,11 @@ def sample_beside(name: str, measure: str) -> str | None:
 def is_annotation(name: str) -> bool:
     """True for the columns that describe probes or repeat a measurement in another form."""
     return bool(_ANNOTATION_KEY.fullmatch(key(name))) or is_derived(name)
+
+
+def is_qualifier(words: str) -> bool:
+    """True for words that say how a measurement was made, where a sample's name could stand."""
+    return bool(_QUALIFIER.fullmatch(key(words)))
 
 
 def is_derived(name: str) -> bool:

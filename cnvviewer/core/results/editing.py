@@ -124,6 +124,8 @@ def _break_bounds(result: Result, row: int) -> tuple[str, int, int, int]:
         raise InputError("This segment starts its chromosome: there is no break before it.")
     if segments.expected[row] != segments.expected[row - 1]:
         raise InputError("This break is the edge of a pseudo-autosomal region, which is fixed.")
+    if np.isnan(segments.t2[row]) and segments.first[row] in result.profile.after_unmeasured:
+        raise InputError("This is no break, but the edge of a stretch that was not measured.")
     name = result.profile.chromosomes[segments.chromosome[row]]
     return name, int(segments.first[row - 1]), int(segments.first[row]), int(segments.stop[row])
 

@@ -6,8 +6,11 @@ import numpy as np
 
 from cnvviewer.core.genome.features import Features, Spans
 from cnvviewer.core.genome.genome import Genome
+from cnvviewer.core.genome.locus import format_locus
 from cnvviewer.core.model.chromosomes import bare_name
+from cnvviewer.core.model.edits import Region
 from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.model.words import listing
 
 _SHORTEST = 250_000
 # A gap is at least this many times the upper quartile of the probe spacing. Randomly placed
@@ -19,7 +22,7 @@ _genes: WeakKeyDictionary[Profile, tuple[Genome, Features, Features]] = WeakKeyD
 
 
 def probe_gaps(profile: Profile) -> Features:
-    """The spaces between neighbouring probes that are long for this sample."""
+    """The spaces between neighbouring probes that are long for this sample, or not measured."""
     if profile not in _gaps:
         step = 1 + len(profile) // 50_000
         spaces = profile.start[1::step] - profile.end[:-1:step]
@@ -30,9 +33,34 @@ def probe_gaps(profile: Profile) -> Features:
             before = np.maximum.accumulate(profile.end[probes])[:-1]
             after = profile.start[probes][1:]
             long = after - before >= shortest
+            own = profile.after_unmeasured - probes.start - 1
+            long[own[(own >= 0) & (own < len(long))]] = True
+            long &= after > before
             spans[bare_name(name)] = Spans.plain(before[long], after[long])
         _gaps[profile] = Features(spans)
     return _gaps[profile]
+
+
+def unmeasured(profile: Profile) -> list[Region]:
+    """Runs of bins without reads that may be homozygous deletions, or unreadable places."""
+    after = profile.after_unmeasured
+    return [
+        Region(profile.chromosomes[index], int(start), int(end))
+        for index, start, end in zip(
+            profile.chromosome_of(after), profile.end[after - 1], profile.start[after], strict=True
+        )
+    ]
+
+
+def unmeasured_note(profile: Profile, y_absent: bool) -> str:
+    regions = [r for r in unmeasured(profile) if not (y_absent and bare_name(r.chromosome) == "Y")]
+    if not regions:
+        return ""
+    regions.sort(key=lambda region: region.start - region.end)
+    note = f"Not measured, for want of reads: {listing(map(format_locus, regions), 3)}."
+    if profile.uncorrected or profile.source.options.get("reference"):
+        return note
+    return f"{note} A control or a panel of normals would tell which are homozygous deletions."
 
 
 def split_genes(profile: Profile, genome: Genome) -> tuple[Features, Features]:

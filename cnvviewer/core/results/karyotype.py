@@ -7,6 +7,7 @@ import numpy as np
 from cnvviewer.core.model.arrays import Ints
 from cnvviewer.core.model.chromosomes import autosomal
 from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.results.gaps import unmeasured_note
 from cnvviewer.core.results.kinds import KINDS
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.segmentation.segments import GAIN, HOMOZYGOUS, LOH, LOSS, REGULAR
@@ -77,7 +78,7 @@ def findings(result: Result) -> list[str]:
         sentences.append(
             f"Runs of homozygosity total {bases / 1e6:.1f} Mb, {share:.1%} of the autosomes."
         )
-    return sentences
+    return [*sentences, *filter(None, [unmeasured_note(result.profile, result.sexes.y_absent)])]
 
 
 def homozygous_runs(result: Result) -> tuple[int, float]:

@@ -86,7 +86,8 @@ class Result:
     @property
     def used_counts(self) -> bool:
         """Whether read counts were segmented under the Poisson model."""
-        return self.settings.use_counts and self.profile.counts is not None and not self.group
+        has_counts = self.settings.use_counts and self.profile.counts is not None
+        return has_counts and not self.group and self.segments.baf is None
 
     @cached_property
     def build_warning(self) -> str:

@@ -117,6 +117,11 @@ class Context:
         names = {t.path.name: None for t in self.tracks if t.path and t.path not in shown}
         texts = [f"No sample in {', '.join(names)} is named {sample}."] if names else []
         for track in self.tracks_for(sample):
+            if not track.features:
+                effect = "nothing is masked" if track.mask else "its track is empty"
+                texts.append(
+                    f"{track.path.name if track.path else track.name} has no regions: {effect}."
+                )
             if track.skipped:
                 texts.append(f"Unusable rows skipped in {track.title}: {track.skipped:,}.")
         return " ".join(texts)

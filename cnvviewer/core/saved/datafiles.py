@@ -213,6 +213,7 @@ class DataFiles:
             # Release 0.2.0 did not ask about repeated arrays, or about columns of unknown name.
             for columns in ({"sample": ""}, {"value": sample.name}):
                 yield {"columns": columns} | sample.options
+            yield {"scale": "log2"} | sample.options  # Nor did it refuse calls as values.
 
     def _sample_among(self, profiles: list[Profile], sample: SampleFile) -> Profile:
         named = [profile for profile in profiles if profile.name == sample.name]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from cnvviewer.core.model.arrays import Flags, Floats, Ints
+from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.settings import PLAIN_CHANGE
 from cnvviewer.core.segmentation.evidence.constraints import masked
 from cnvviewer.core.segmentation.evidence.ratios import LOWEST_FLOOR
@@ -17,18 +18,20 @@ def describe(fit: Fit, cells: Cells, merged_breaks: Ints, floor: float) -> tuple
     evidence, rules, profile = fit.evidence, fit.constraints, fit.evidence.profile
     limits = evidence.probe_at(cells.edges)
     shown = np.flatnonzero(np.diff(limits))
-    edges = np.append(limits[shown], limits[-1])
-    sites = cells.edges[shown], cells.edges[shown + 1]
-    first, stop = edges[:-1], edges[1:]
+    verdicts, deviated = fit.judge(cells, floor), fit.deviated(cells)
+    first, shown = _cut_at_unmeasured(profile, limits[shown], shown, verdicts.call)
+    stop = np.append(first[1:], limits[-1])
+    edges, sites = np.append(first, limits[-1]), (cells.edges[shown], cells.edges[shown + 1])
+    # The parts of a cut segment share its evidence.
+    widening = np.sqrt(np.diff(limits)[shown] / (stop - first))
     chromosome = profile.chromosome_of(first)
     mean, t2, log10_p = _measure(fit, edges)
     expected = fit.mu + rules.shift_of(sites[0], evidence.member)
     alleles = fit.alleles(cells)
-    verdicts, deviated = fit.judge(cells, floor), fit.deviated(cells)
     why_not = _why_not_called(verdicts, deviated, floor, evidence.floor)[shown]
     why_not[rules.forced_regular(sites[0])] = WhyNot.NOTHING
     tests = np.array([t2, log10_p, fit.significance.margins(cells)[shown]])
-    tests[:, first == profile.offsets[chromosome]] = np.nan
+    tests[:, (first == profile.offsets[chromosome]) | (first != limits[shown])] = np.nan
     start, end = coordinates(profile, first, stop)
     segments = Segments(
         chromosome=chromosome,
@@ -39,7 +42,7 @@ def describe(fit: Fit, cells: Cells, merged_breaks: Ints, floor: float) -> tuple
         mean=mean,
         expected=expected,
         amplitude=verdicts.amplitude[shown],
-        error=evidence.level_errors(cells)[shown],
+        error=evidence.level_errors(cells)[shown] * widening,
         deviated=deviated[shown],
         call=verdicts.call[shown],
         why_not=why_not,
@@ -53,6 +56,17 @@ def describe(fit: Fit, cells: Cells, merged_breaks: Ints, floor: float) -> tuple
         allele_measures=alleles.measures[shown] if alleles else None,
     )
     return segments, shown
+
+
+def _cut_at_unmeasured(profile: Profile, first: Ints, cell: Ints, calls: Ints) -> tuple[Ints, Ints]:
+    """A regular segment must not claim a stretch that may be deleted, so it is cut there."""
+    cuts = profile.after_unmeasured
+    if not len(cuts):
+        return first, cell
+    owner = np.searchsorted(first, cuts, side="right") - 1
+    inside = (owner >= 0) & (profile.chromosome_of(cuts) <= profile.chromosome_of(first[-1:]))
+    parts = np.union1d(first, cuts[inside & (calls[cell[owner]] == REGULAR)])
+    return parts, cell[np.searchsorted(first, parts, side="right") - 1]
 
 
 def _why_not_called(verdicts: Verdicts, deviated: Flags, floor: float, usual_floor: float) -> Ints:

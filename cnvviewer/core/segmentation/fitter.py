@@ -20,8 +20,9 @@ from cnvviewer.core.segmentation.noise.survey import Survey, survey
 from cnvviewer.core.segmentation.selection import ScoreMap, Scorer
 from cnvviewer.core.segmentation.solver.cells import Cells
 
-# Each returns an Evidence if the sample has its kind of data. The first to do so is used.
-_EVIDENCE = (count_evidence, allele_evidence)
+# Each returns an Evidence if the sample has its kind of data. The first to do so is used:
+# where reads suffice for allele frequencies, their log ratios are close enough to normal.
+_EVIDENCE = (allele_evidence, count_evidence)
 
 
 class Fitter:

@@ -6,6 +6,7 @@ from typing import Any, BinaryIO
 from urllib.parse import quote
 
 from cnvviewer.core.model.chromosomes import chromosome_key
+from cnvviewer.core.results.gaps import unmeasured
 from cnvviewer.core.results.kinds import KINDS
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.segmentation.segments import HOMOZYGOUS, IMBALANCE, LOH
@@ -58,3 +59,7 @@ def _rows(result: Result, options: ExportOptions) -> Iterator[tuple[str, int, in
         colour = ",".join(map(str, kind.rgb))
         rest = f"{name}\t{score}\t.\t{start}\t{end}\t{colour}"
         yield names[segments.chromosome[row]], start, end, rest
+    for gap in unmeasured(result.profile) if result.settings.all_segments else ():
+        if not len(result.rows_in(gap)):  # A call across it has it in its `gap`.
+            rest = f"not_measured|nan\t0\t.\t{gap.start}\t{gap.end}\t220,220,220"
+            yield one_word(options.spell(gap.chromosome)), gap.start, gap.end, rest

@@ -163,9 +163,10 @@ def _genotype(allele: str, normal: float, cells: dict[str, Any]) -> str:
         return "./."
     if normal == 2 and allele == "DEL" and whole in (0, 1):
         return "0/1" if whole else "1/1"
-    if normal == 2 and allele == "DUP" and minor:
-        return "0/1" if minor == 1 else "1/1"
-    return "./1"
+    if normal == 2 and allele == "DUP" and (minor or (whole == 3 and minor is None)):
+        return "0/1" if minor in (1, None) else "1/1"
+    # Further copies may lie on either chromosome or on both; CN has their total.
+    return "./1" if allele == "DEL" else "./."
 
 
 def _interval(position: int, low: int | None, high: int | None) -> str | None:

@@ -53,3 +53,20 @@ def test_our_own_exports_come_back(tmp_path, suffix):
     assert track.start.tolist() == result.segments.start.tolist()
     assert track.end.tolist() == result.segments.end.tolist()
     assert track.value == pytest.approx(result.segments.mean, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells", "value"),
+    [
+        (
+            "num.mark | seg.median.logR | copy.number | logR_Copy_Number",
+            "9 | 0.07 | 3 | 3.007",
+            0.07,
+        ),
+        ("event | copy.number | bins | median", "GAIN | 5 | 9 | 0.06", 0.06),
+        ("num.mark | CN", "9 | 4", 1.0),
+    ],
+)
+def test_segments_are_read_by_their_ratio_or_else_their_copies(write, columns, cells, value):
+    path = write(f"ID | chrom | start | end | {columns}\nT | 1 | 1 | 900 | {cells}\n", "a.seg")
+    assert read_intervals(path)[0].value.tolist() == [value]

@@ -84,12 +84,13 @@ def test_a_base_stated_in_words(write, header, name, base):
     assert profile.name == name and profile.log2ratio == pytest.approx(NOISE * np.log2(base))
 
 
-def test_a_run_of_zeros_is_named_with_its_place(write):
+def test_a_run_of_zeros_is_a_deletion(write):
     copies = 2 * 2**NOISE
     copies[[5, *range(40, 49)]] = 0
     header, *rows = table("Chr | Pos | copy number", copies).splitlines()
     (profile,) = read(write("\n".join([header, *sorted(rows)])))
-    assert profile.source.notes[-1].endswith("homozygous deletions: data at 1:41000-49000.")
+    assert profile.end[profile.log2ratio < -5].tolist() == list(range(41_000, 50_000, 1000))
+    assert profile.source.skipped == {"with a value of 0 or less": 1}
 
 
 @pytest.mark.parametrize(

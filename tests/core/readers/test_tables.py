@@ -268,3 +268,15 @@ def test_any_table_as_text(write, title):
 def test_a_matrix_whose_samples_have_numbers_for_names(write):
     frame = read_table(write("gene,001,002\nA,0.5,1.5\nB,2.5,3.5\n"))
     assert frame.columns == ["gene", "001", "002"]
+
+
+def test_a_stray_cell_does_not_load_the_whole_sheet(tmp_path, monkeypatch):
+    from cnvviewer.core.readers import workbook
+
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        for row, cells in enumerate([("chr", "pos", "log2"), (1, 10, 0.5), (1, 20, -0.25)]):
+            sheet.write_row(row, 0, cells)
+        sheet.write("XFD1048576", "x")
+    monkeypatch.delattr(workbook, "_loaded")
+    assert read(tmp_path / "a.xlsx")[0].log2ratio.tolist() == [0.5, -0.25]

@@ -110,7 +110,7 @@ def test_genotypes_say_which_copies_have_changed(tmp_path):
     facts = {"sex": "male", "reference_sex": "male", "response": 1, "build": "hg38"}
     result = cnvviewer.segment(cases.profile(events=events, lengths=lengths), **facts)
     result.write(path := tmp_path / "out.vcf")
-    assert tool("bcftools", "query", "-f", "[%GT]\n", path) == ["0/1", "1/1", "./1", "1"]
+    assert tool("bcftools", "query", "-f", "[%GT]\n", path) == ["0/1", "1/1", "./.", "1"]
     assert len(tool("bedtools", "merge", "-i", path)) == 4
 
 
