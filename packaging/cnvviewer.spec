@@ -48,7 +48,8 @@ analysis = Analysis(
     ["launcher.py"],
     hiddenimports=[*modules, "cnvviewer_resources"],
     datas=collect_data_files("cnvviewer_resources"),
-    excludes=["PIL", "pytest", "readline", "setuptools", "tkinter"],  # readline is under the GPL
+    # readline is under the GPL. oxbow asks for pandas, but does not use it to read VCF.
+    excludes=["PIL", "pandas", "pytest", "readline", "setuptools", "tkinter"],
     # numba caches a kernel only if it finds the source file.
     module_collection_mode=dict.fromkeys(filter(has_kernels, modules), "py"),
 )

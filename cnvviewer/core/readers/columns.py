@@ -246,7 +246,7 @@ def _find_values(plan: Plan) -> None:
     if plan.format.wide and plan.table.has_header:
         plan.values = {n: name for n, name in free.items() if _may_be_sample(plan.table, n, name)}
     elif plan.format.wide and plan.format.shape:
-        columns = [n for n in free if n < len(plan.names) - 1]
+        columns = [n for n in free if n < len(plan.names) - 1 and plan.table.cells(n)]
         plan.values = {n: plan.names[n] if columns[1:] else "" for n in columns}
         plan.values_are_named = True
     for pattern, hint in vocabulary.LESSER_MEASURES:

@@ -106,9 +106,9 @@ def _log2_is_of_depth(table: Table) -> bool:
 def _has_a_row_a_base(table: Table) -> bool:
     """Unlike a BED of three columns, whose third is an end."""
     position, third = table.head_numbers(1), table.head_numbers(2)
-    if len(position) != len(third) or len(position) < 3:
+    if min(len(position), len(third)) < 3:
         return False
-    return bool(np.median(np.diff(position)) == 1 and np.ptp(third - position))
+    return bool(np.median(np.diff(position)) == 1 and np.median(np.diff(third)) != 1)
 
 
 _ALLELES_ALONE = "it holds allele frequencies alone. Open it together with its file of log ratios"

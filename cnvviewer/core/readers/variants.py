@@ -118,7 +118,7 @@ class VcfTable(_VariantTable):
         characters = text.BLOCK if size > HEAD_ROWS else 1 << 16
         with closing(self._blocks(job, size=characters, skip=self._skip)) as blocks:
             for block in blocks:
-                rows = pl.Series([block]).str.replace_all(r"(?m)^(?:#.*|\s*)\n", "").item()
+                rows = pl.Series([block]).str.replace_all(r"(?m)^(?:#.*|\s*)\n|[ \t]+$", "").item()
                 yield from self._parsed((header + rows).encode())
 
     def _parsed(self, data: bytes) -> list[pl.DataFrame]:

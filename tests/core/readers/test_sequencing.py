@@ -96,7 +96,7 @@ def test_a_window_reaches_to_the_next(saved):
 
 
 def test_samtools_depth_counts_from_one(saved):
-    (profile,) = read(saved("a.txt", "".join(f"c {n} {900 + n % 7}\n" for n in range(1, 301))))
+    (profile,) = read(saved("a.txt", "".join(f"c {n} {900 + n * n % 7}\n" for n in range(1, 301))))
     assert (profile.source.format, profile.start[0], len(profile)) == ("samtools depth", 0, 300)
 
 
@@ -209,7 +209,7 @@ def test_sequenza_tells_which_snps_are_heterozygous(saved):
 
 
 def test_samtools_depth_of_several_files(saved):
-    text = "".join(f"c {n} {900 + n % 7} {30 + n % 11}\n" for n in range(1, 301))
+    text = "".join(f"c {n} {900 + n * n % 7} {30 + n * n % 11} \n" for n in range(1, 301))
     assert [profile.counts[0] for profile in read(saved("a.txt", text))] == [901, 31]
 
 
