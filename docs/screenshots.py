@@ -11,8 +11,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
+from cnvviewer.api import segment
 from cnvviewer.core.genome.simulate import demo
-from cnvviewer.core.pipeline import segment
 from tests.driver import Driver, application, pause, write_table
 
 IMAGES = Path(__file__).parent / "images"

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 import cnvviewer
+from cnvviewer.core import pipeline
 from cnvviewer.core.segmentation.segments import LOSS, REGULAR
 
 SPACING = 100_000
@@ -47,14 +48,14 @@ def calls(result):
 
 def call_no_losses(monkeypatch):
     """Stand in for a later release whose model no longer finds the loss."""
-    draft = cnvviewer.Analysis.draft
+    draft = pipeline.Analysis.draft
 
     def without_losses(*arguments, **keywords):
         found = draft(*arguments, **keywords)
         call = np.where(found.segments.call == LOSS, REGULAR, found.segments.call)
         return replace(found, segments=replace(found.segments, call=call))
 
-    monkeypatch.setattr(cnvviewer.Analysis, "draft", without_losses)
+    monkeypatch.setattr(pipeline.Analysis, "draft", without_losses)
 
 
 def write_tumour(path, purity=0.6):

@@ -10,12 +10,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QMessageBox
 
 from cnvviewer.core.genome.simulate import demo, simulate
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.pipeline import analyses_of
+from cnvviewer.gui.commands.case import ParentsDialog
 from cnvviewer.gui.panels.note_dialog import NoteDialog
+from cnvviewer.gui.panels.sign_out_dialog import SignOutDialog
 from cnvviewer.gui.panels.slider import SettingSlider
 from cnvviewer.gui.tracks.ratio import RatioTrack
 from tests.driver import LEFT, PLAIN, Driver, give, pause, write_table
@@ -38,6 +40,7 @@ class Monkey:
             ("panel.bed", "chr1\t1000000\t90000000\tfirst\nchr8\t0\t5000\tsecond\n"),
             ("other.seg", "ID\tchrom\tloc.start\tloc.end\tseg.mean\nx\t8\t1\t90000000\t0.4\n"),
             ("empty.tsv", ""),
+            ("trio.ped", "f input0 input1 input2 1 2\n"),
         ):
             self.files.append(folder / name)
             self.files[-1].write_text(text)
@@ -50,6 +53,7 @@ class Monkey:
             self._use_mouse: 18,
             self._use_lists: 8,
             self._join: 3,
+            self._use_genes: 3,
             self._go: 5,
             self._drop: 4,
             self._resize: 1,
@@ -78,7 +82,8 @@ class Monkey:
             case = sample.case
             fresh = analysis.run(case.settings, case.edits, context=context, notes=case.notes)
             assert shown.settings == fresh.settings
-            assert shown.table().equals(replace(fresh, confidence=shown.confidence).table())
+            fresh = replace(fresh, confidence=shown.confidence, parents=shown.parents)
+            assert shown.table().equals(fresh.table())
         assert state.drawn is state.result
         assert float(user.control("p_b").field.text()) == state.result.settings.p_b
         for track in user.sample_view.plot.tracks.values():
@@ -151,6 +156,17 @@ class Monkey:
         else:
             table.view.selectRow(self.random.randrange(table.model.rowCount() + 1))
 
+    def _use_genes(self) -> None:
+        page = self.user.sample_view.genes
+        if not page.isVisible():
+            self.user.menu("Go > Genes")
+        page.names.setText(self.random.choice(("MYC TP53", "dmd, SRY", "NOSUCH", "")))
+        page.names.returnPressed.emit()
+        if cells := page.table.rowCount() * page.table.columnCount():
+            page.table.cellClicked.emit(
+                *divmod(self.random.randrange(cells), page.table.columnCount())
+            )
+
     def _go(self) -> None:
         self.user.window.locus.setText(self.random.choice(_LOCI))
         self.user.window.locus.returnPressed.emit()
@@ -163,8 +179,16 @@ class Monkey:
             self.random.choice(dialog.buttons()).click()
         elif isinstance(dialog, QFileDialog) and self.random.random() < 0.8:
             self._name_a_file(dialog)
-        elif isinstance(dialog, NoteDialog):
-            dialog.text.setPlainText("<i>a note</i>")
+        elif isinstance(dialog, NoteDialog | ParentsDialog):
+            for box in dialog.findChildren(QComboBox):
+                box.setCurrentIndex(self.random.randrange(box.count()))
+            if isinstance(dialog, NoteDialog):
+                dialog.text.setPlainText("<i>a note</i>")
+            dialog.accept() if isinstance(
+                dialog, NoteDialog
+            ) or dialog.save.isEnabled() else dialog.reject()
+        elif isinstance(dialog, SignOutDialog):
+            dialog.conclusion.setPlainText("<b>a conclusion</b>")
             dialog.accept()
         else:
             dialog.reject()

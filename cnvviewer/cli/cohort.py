@@ -10,7 +10,7 @@ from cnvviewer.cli import options
 from cnvviewer.cli.reading import add_read_arguments, read_options
 from cnvviewer.cli.segment import add_batch_arguments
 from cnvviewer.cli.terminal import print_table, remark, shown_progress
-from cnvviewer.core.files.atomic import check_target, together
+from cnvviewer.core.files.atomic import check_target, suffix_among, together
 from cnvviewer.core.model.errors import SettingError
 from cnvviewer.core.model.words import counted
 
@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("files", nargs="*", type=Path, metavar="FILE", help="SEG, arrays, folders or workspaces")
     add("-o", "--output", type=Path, metavar="FOLDER", help="write tables, matrices and SEG here")
     add("--json", action="store_true", help="print the regions as JSON")
-    add("--figure", type=Path, metavar="PNG", help="draw the frequencies and the heat map")
+    add("--figure", type=Path, metavar="FILE", help="frequencies and heat map; PNG, SVG or PDF")
     add(
         "--sort", metavar="BY", help="its rows: a column of --labels, or a locus (default: cluster)"
     )
@@ -94,8 +94,8 @@ def _check_usage(arguments: argparse.Namespace) -> None:
     for flag, needs in (("compare", "labels"), ("groups", "compare"), ("sort", "figure")):
         if getattr(arguments, flag) and not getattr(arguments, needs):
             raise SettingError(f"--{flag} needs --{needs}")
-    if arguments.figure and arguments.figure.suffix.lower() != ".png":
-        raise SettingError(f"the heat map is written as PNG: end {arguments.figure} with .png")
+    if arguments.figure:
+        suffix_among(arguments.figure, (".png", ".svg", ".pdf"))
     for flag in ("output", "figure", "json", "compare", "scheduler", "workers"):
         if getattr(arguments, flag) and (arguments.window or not arguments.files):
             raise SettingError(f"--{flag} needs a FILE, and does not go with --window")

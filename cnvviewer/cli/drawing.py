@@ -22,6 +22,7 @@ def add_drawing_arguments(parser: argparse.ArgumentParser, output_help: str) -> 
     options.add_file_arguments(parser, "array files, or a workspace", output_help)
     parser.add_argument("--blue-gains", action="store_true", help="gains blue and losses red")
     options.add_joint_argument(parser)
+    options.add_family_argument(parser)
     options.add_sample_table_argument(parser)
     options.add_settings_arguments(parser)
     add_read_arguments(parser)
@@ -42,7 +43,7 @@ def prepare(arguments: argparse.Namespace, suffixes: Sequence[str]) -> None:
 
 
 def inputs_from(arguments: argparse.Namespace) -> list[Path]:
-    return [*arguments.files, *filter(None, [arguments.sample_table])]
+    return [*arguments.files, *filter(None, [arguments.sample_table, arguments.family])]
 
 
 def palette_from(arguments: argparse.Namespace) -> Palette:
@@ -64,6 +65,7 @@ def _results(arguments: argparse.Namespace, table: "SampleTable") -> Iterator["R
     from cnvviewer.core.batch.recipe import Recipe, analyse
     from cnvviewer.core.files.suffixes import is_workspace
     from cnvviewer.core.model.job import Job
+    from cnvviewer.core.results.family.matching import with_parents
 
     reading = read_options(arguments)
     if arguments.joint and len(arguments.files) > 1 and any(map(is_workspace, arguments.files)):
@@ -76,5 +78,9 @@ def _results(arguments: argparse.Namespace, table: "SampleTable") -> Iterator["R
         recipe = Recipe(
             options.settings_from(arguments), options.context_from(arguments), sample_table=table
         )
-        profiles = options.read_samples(files, arguments)
-        yield from (result for _, result in analyse(profiles, recipe, Job(), arguments.joint))
+        pedigree, profiles = (
+            options.pedigree_from(arguments),
+            options.read_samples(files, arguments),
+        )
+        results = (result for _, result in analyse(profiles, recipe, Job(), arguments.joint))
+        yield from with_parents(results, pedigree, remark)

@@ -22,6 +22,7 @@ from cnvviewer.core.model.errors import InputError, SettingError
 
 COMMANDS = {
     "segment": "segment samples and export the result",
+    "genes": "say of each sample whether some genes are changed",
     "inspect": "show what was read, what was skipped and the noise figures",
     "plot": "draw a figure as PNG, SVG or PDF",
     "report": "write a report as HTML or PDF",

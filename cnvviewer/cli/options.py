@@ -17,6 +17,7 @@ from cnvviewer.core.writers.options import CHROMOSOME_STYLES, ExportOptions
 
 if TYPE_CHECKING:
     from cnvviewer.core.batch.sample_table import SampleTable
+    from cnvviewer.core.model.family import Pedigree
     from cnvviewer.core.model.profile import Profile
     from cnvviewer.core.panel.panel import Panel
     from cnvviewer.core.results.result import Result
@@ -112,6 +113,19 @@ def add_joint_argument(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_family_argument(parser: argparse.ArgumentParser) -> None:
+    text = "who is whose parent, to tell where each of a child's calls came from"
+    parser.add_argument("--family", type=Path, metavar="FILE.ped", help=text)
+
+
+def pedigree_from(arguments: argparse.Namespace) -> "Pedigree":
+    if not arguments.family:
+        return {}
+    from cnvviewer.core.readers.pedigree import read_pedigree
+
+    return read_pedigree(arguments.family)
+
+
 def add_sample_table_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--sample-table",
@@ -150,6 +164,7 @@ def _add_sample(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--genes", type=Path, metavar="FILE", help="your own genes (BED, GTF, GFF3)")
     for flag, text in (
         ("--track", "BED or SEG file to show and to report overlaps with; may repeat"),
+        ("--gene-list", "your own genes, or a curation list of ClinGen; may repeat"),
         ("--mask", "BED file of regions whose probes do not count in the fit; may repeat"),
     ):
         group.add_argument(flag, type=Path, action="append", default=[], metavar="FILE", help=text)
@@ -186,6 +201,9 @@ def _add_filters(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument("--min-probes", type=int, metavar="N", help="fewest probes")
     group.add_argument("--min-size", type=_bases, metavar="SIZE", help="least length, as in 50kb")
+    for kind, calls in (("loss", "losses"), ("gain", "gains"), ("roh", "homozygous runs")):
+        text = f"for {calls}, in place of --min-size"
+        group.add_argument(f"--min-{kind}-size", type=_bases, metavar="SIZE", help=text)
     group.add_argument("--min-support", type=float, metavar="X", help="least support, from 0 to 1")
     group.add_argument(
         "--all-segments", action="store_const", const=True, help="put regular segments in BED too"
@@ -220,7 +238,7 @@ def context_from(arguments: argparse.Namespace, base: "Context | None" = None) -
     from cnvviewer.core.results.tracks import Context
 
     files = arguments.track, arguments.mask, arguments.bands, arguments.genes
-    context = (base or Context()).with_files(*files)
+    context = (base or Context()).with_files(*files, gene_list=arguments.gene_list)
     context = replace(context, panel=panel_from(arguments) or context.panel)
     has_own = context.bands_file or context.genes_file
     if arguments.build and canonical_build(arguments.build) not in BUILDS and not has_own:
@@ -237,8 +255,8 @@ def results_from_workspace(
     def adjust(sample: str, saved: Settings) -> Settings:
         return table.apply(sample, settings_from(arguments, saved))
 
-    extend = partial(context_from, arguments)
-    return workspace_results(path, adjust=adjust, extend=extend, tell=remark, joint=arguments.joint)
+    extend, pedigree = partial(context_from, arguments), pedigree_from(arguments)
+    return workspace_results(path, None, adjust, extend, remark, arguments.joint, pedigree)
 
 
 def read_samples(files: Sequence[Path], arguments: argparse.Namespace) -> list["Profile"]:

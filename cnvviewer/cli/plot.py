@@ -2,17 +2,11 @@
 
 import argparse
 import math
-from collections.abc import Sequence
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from cnvviewer.cli.drawing import add_drawing_arguments, palette_from, prepare, results_from
 from cnvviewer.core.files.atomic import together
 from cnvviewer.core.model.errors import InputError, SettingError
-
-if TYPE_CHECKING:
-    from cnvviewer.core.model.edits import Region
-    from cnvviewer.core.results.result import Result
 
 SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -32,23 +26,14 @@ def run(arguments: argparse.Namespace) -> int:
     if y_range and not 1e-6 < y_range[1] - y_range[0] < math.inf:
         raise SettingError("--y-range needs a low value, then a higher one")
     prepare(arguments, SUFFIXES)
-    from cnvviewer.gui.figures.export import save_figure
+    from cnvviewer.gui.figures.export import region_named, save_figure
     from cnvviewer.gui.figures.figure import MOST_SAMPLES
 
     results = list(islice(results_from(arguments), MOST_SAMPLES + 1))
     if not 1 <= len(results) <= MOST_SAMPLES:
         raise InputError(f"a figure stacks 1 to {MOST_SAMPLES} samples: choose them with --sample")
-    region = _region(arguments.locus, results) if arguments.locus else None
+    region = region_named(arguments.locus, results[0]) if arguments.locus else None
     with together():
         for path in arguments.outputs:
             save_figure(results, path, region, y_range, palette_from(arguments))
     return 0
-
-
-def _region(text: str, results: Sequence["Result"]) -> "Region":
-    """A gene is shown with its surroundings, for it seldom holds many probes."""
-    from cnvviewer.core.genome.locus import around, find_gene, parse_locus
-
-    profile, genome = results[0].profile, results[0].genome
-    region = parse_locus(text, profile, genome)
-    return around(region, profile) if find_gene(text, genome) else region

@@ -2,6 +2,7 @@
 
 import argparse
 import re
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from cnvviewer.cli.drawing import (
 from cnvviewer.cli.terminal import remark
 from cnvviewer.core.files.atomic import together
 from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.signout import FIELDS
 from cnvviewer.core.model.words import numbered
 
 SUFFIXES = (".html", ".pdf")
@@ -23,6 +25,9 @@ SUFFIXES = (".html", ".pdf")
 def configure(parser: argparse.ArgumentParser) -> None:
     several = "with several samples, out.pdf becomes out.SAMPLE.pdf"
     add_drawing_arguments(parser, f"may repeat; {', '.join(SUFFIXES)}; {several}")
+    group = parser.add_argument_group("the report's fields", "as free text")
+    for name in FIELDS:
+        group.add_argument(f"--{name}", metavar="TEXT")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -35,13 +40,14 @@ def run(arguments: argparse.Namespace) -> int:
     if not first:
         raise InputError("there is no such sample to report on")
     taken: set[str] = set()
+    given = {name: text for name in FIELDS if (text := getattr(arguments, name)) is not None}
     for result in chain(first, results):
         paths: list[Path] = arguments.outputs
         if len(first) > 1:
             label = _label(result.profile.name, taken)
             paths = [path.with_suffix(f".{label}{path.suffix}") for path in paths]
             remark(f"writing {path}" for path in paths)
-        result = with_confidence(result)
+        result = with_confidence(replace(result, sign_out=replace(result.sign_out, **given)))
         with together():
             for path in paths:
                 save_report(result, path, palette_from(arguments), inputs_from(arguments))

@@ -1,7 +1,8 @@
 """Segment files or folders, and export all their samples."""
 
 import argparse
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,14 +18,19 @@ from cnvviewer.core.writers import FORMATS, check_output, write_rendered
 
 if TYPE_CHECKING:
     from cnvviewer.core.batch.recipe import Outcome, Recipe
+    from cnvviewer.core.model.profile import Profile
+    from cnvviewer.core.results.result import Result
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: argparse.ArgumentParser, output_help: str = "") -> None:
     suffixes = ", ".join(known.suffix for known in FORMATS)
     options.add_file_arguments(
-        parser, "array files, folders, or a workspace", f"for all samples; may repeat; {suffixes}"
+        parser,
+        "array files, folders, or a workspace",
+        output_help or f"for all samples; may repeat; {suffixes}",
     )
     options.add_joint_argument(parser)
+    options.add_family_argument(parser)
     options.add_sample_table_argument(parser)
     options.add_settings_arguments(parser)
     options.add_export_arguments(parser).add_argument(
@@ -48,26 +54,34 @@ def add_batch_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGr
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from cnvviewer.core.batch.recipe import Recipe
-    from cnvviewer.core.readers.folders import find_inputs
-
     if arguments.saved_calls:
         return _export_saved_calls(arguments)
-    table = options.sample_table_from(arguments)
-    recipe = Recipe(
+    return export_files(recipe_from(arguments), arguments)
+
+
+def recipe_from(arguments: argparse.Namespace) -> "Recipe":
+    from cnvviewer.core.batch.recipe import Recipe
+
+    return Recipe(
         options.settings_from(arguments),
         options.context_from(arguments),
         tuple(path.absolute() for path in dict.fromkeys(arguments.outputs)),
         options.export_options_from(arguments),
         quality=arguments.quality is not None,
-        sample_table=table,
+        sample_table=options.sample_table_from(arguments),
     )
+
+
+def export_files(recipe: "Recipe", arguments: argparse.Namespace) -> int:
+    from cnvviewer.core.readers.folders import find_inputs
+
     _check_outputs(arguments, recipe.paths)
-    inputs = find_inputs(arguments.files, table.path)
+    inputs = find_inputs(arguments.files, recipe.sample_table.path)
     _check_outputs(arguments, inputs.used)
     remark(inputs.notes)
     if not inputs.workspaces:
-        return (_run_jointly if arguments.joint else _run_files)(inputs.used, recipe, arguments)
+        are_related = arguments.joint or arguments.family
+        return (_run_together if are_related else _run_files)(inputs.used, recipe, arguments)
     if len(inputs.used) > 1:
         raise SettingError("give a workspace alone; to use its settings on files, use --preset")
     return _run_workspace(inputs.workspaces[0], recipe, arguments)
@@ -100,15 +114,34 @@ def _run_files(files: list[Path], recipe: "Recipe", arguments: argparse.Namespac
     return status
 
 
-def _run_jointly(files: list[Path], recipe: "Recipe", arguments: argparse.Namespace) -> int:
+def _run_together(files: list[Path], recipe: "Recipe", arguments: argparse.Namespace) -> int:
+    """For samples whose results depend on each other: joint ones, and families."""
     from cnvviewer.core.batch.recipe import analyse, outcome_of
+    from cnvviewer.core.readers import group_files, read
+    from cnvviewer.core.results.family.matching import with_parents
 
     if arguments.scheduler:
-        raise SettingError("--joint runs on this machine: leave out --scheduler")
-    profiles, job = options.read_samples(files, arguments), Job()
-    _check_outputs(arguments, {path for profile in profiles for path in profile.source.paths})
-    pairs = analyse(profiles, recipe, job, joint=True)
-    return _export([outcome_of(*pair, recipe, job) for pair in pairs], recipe, arguments)
+        raise SettingError("--joint and --family run on this machine: leave out --scheduler")
+    job, pedigree, analyses = Job(), options.pedigree_from(arguments), deque()  # type: ignore[var-annotated]
+    groups: Iterable[list[Profile]]
+    if arguments.joint:
+        groups = [options.read_samples(files, arguments)]
+    else:
+        named = group_files(files, **read_options(arguments))
+        groups = (read(path, probes_only=True, **own) for path, own in named)
+
+    def results() -> Iterator["Result"]:
+        for profiles in groups:
+            _check_outputs(arguments, {path for one in profiles for path in one.source.paths})
+            for analysis, result in analyse(profiles, recipe, job, arguments.joint):
+                analyses.append(analysis)
+                yield result
+
+    outcomes = [
+        outcome_of(analyses.popleft(), result, recipe, job)
+        for result in with_parents(results(), pedigree, remark)
+    ]
+    return _export(outcomes, recipe, arguments)
 
 
 def _run_workspace(path: Path, recipe: "Recipe", arguments: argparse.Namespace) -> int:
@@ -163,7 +196,7 @@ def _check_saved_calls_flags(arguments: argparse.Namespace) -> None:
 
 
 def _check_outputs(arguments: argparse.Namespace, inputs: Iterable[Path]) -> None:
-    inputs = [*inputs, *filter(None, [arguments.preset])]
+    inputs = [*inputs, *filter(None, [arguments.preset, arguments.family])]
     for path in arguments.outputs:
         check_output(path, inputs)
     if arguments.quality:

@@ -38,10 +38,10 @@ AnyResult = TypeVar("AnyResult", bound=Result)
 _NO_EDITS, _NO_CONTEXT = Edits(), Context()
 # With a fitted purity: a one-copy step of fewer σ than this is looked for at this p_b.
 _FAINT_STEP, _LIBERAL_P_B = 1.7, 0.04
-_FILES = ("track", "mask", "bands", "genes", "panel")
+_FILES = ("track", "mask", "bands", "genes", "panel", "gene_list")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class AnalysisResult(Result):
     """A result with the methods that the manual shows."""
 
@@ -227,19 +227,10 @@ def _with_fitted_purity(settings: Settings, fitter: Fitter, edits: Edits, job: J
     return used
 
 
-def segment(profile: Profile, edits: Edits = _NO_EDITS, **flags: Any) -> AnalysisResult:
-    """Segment a profile. Settings that are left out are chosen.
-
-    The keywords are the fields of Settings, and the files `track`, `mask`, `bands`, `genes` and
-    `panel`.
-    """
-    return segment_jointly([profile], edits, **flags)[0]
-
-
 def segment_jointly(
     profiles: Sequence[Profile], edits: Edits = _NO_EDITS, **flags: Any
 ) -> list[AnalysisResult]:
-    """Segment samples with shared breaks. Each result has its own sample's means and calls."""
+    """One sample, or several with shared breaks. `flags` are fields of Settings, and _FILES."""
     analyses = Analysis.jointly(profiles)
     files = {name: flags.pop(name) for name in _FILES if name in flags}
     settings, context = Settings(**flags), Context().with_files(**files)
@@ -282,4 +273,4 @@ def export(
 @cache
 def warm_up() -> None:
     """Compile the kernels, or load them from the cache."""
-    segment(simulate(2000).profile)
+    segment_jointly([simulate(2000).profile])

@@ -9,9 +9,11 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from cnvviewer.core.model.family import Pedigree
 from cnvviewer.core.model.settings import Settings
 from cnvviewer.core.results.tracks import Context
 from cnvviewer.gui.commands import loading
+from cnvviewer.gui.commands.case import CaseCommands
 from cnvviewer.gui.commands.joining import Joining
 from cnvviewer.gui.commands.opening import Opening
 from cnvviewer.gui.toolkit.tasks import Task
@@ -28,6 +30,7 @@ class Launch:
     adjust: Callable[[Settings], Settings]
     extend: Callable[[Context], Context]
     joint: bool = False
+    pedigree: Pedigree | None = None
 
 
 def launch(wanted: Launch) -> MainWindow:
@@ -37,12 +40,12 @@ def launch(wanted: Launch) -> MainWindow:
     window.status.warming_up = True
     Task(loading.warm_up).ended.connect(lambda: setattr(window.status, "warming_up", False))
     commands = window.commands
-    open_files = partial(_open, wanted, commands.opening, commands.joining)
+    open_files = partial(_open, wanted, commands.opening, commands.joining, commands.case)
     QTimer.singleShot(0, window, lambda: commands.reopening.offer_recovery(open_files))
     return window
 
 
-def _open(wanted: Launch, opening: Opening, joining: Joining) -> None:
+def _open(wanted: Launch, opening: Opening, joining: Joining, case: CaseCommands) -> None:
     state = opening.state
     before = state.document
     opening.settings = wanted.adjust(Settings())
@@ -73,5 +76,7 @@ def _open(wanted: Launch, opening: Opening, joining: Joining) -> None:
         if wanted.joint and len(new) > 1:
             state.choose(new[0])
             joining.join(new)
+        if wanted.pedigree:
+            case.use_pedigree(wanted.pedigree)
 
     opening.open_paths(wanted.files, wanted.options, opened)

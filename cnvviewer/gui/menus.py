@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QMenuBar, QPushButton, QSizePolicy, QToolBar, QWidget
 
 from cnvviewer.gui.commands.appearance import Appearance
+from cnvviewer.gui.commands.case import CaseCommands
 from cnvviewer.gui.commands.cohort import CohortCommands
 from cnvviewer.gui.commands.context import BUILD_CHOICES, ContextCommands
 from cnvviewer.gui.commands.editing import Editing
@@ -43,6 +44,7 @@ class AllCommands(NamedTuple):
     panel: PanelCommands
     cohort: CohortCommands
     help: Help
+    case: CaseCommands
 
 
 def _menu(parent: QWidget, title: str, *groups: Group) -> QMenu:
@@ -67,7 +69,7 @@ def fill_menu_bar(bar: QMenuBar, commands: AllCommands) -> None:
         commands.context,
         commands.appearance,
     )
-    panel = commands.panel
+    panel, case = commands.panel, commands.case
     normals = _menu(
         bar,
         "Panel of &Normals",
@@ -84,7 +86,7 @@ def fill_menu_bar(bar: QMenuBar, commands: AllCommands) -> None:
                 commands.saved_calls.show,
                 commands.reopening.recover,
             ),
-            (export.calls, export.all, export.figure, export.report, export.options),
+            (export.calls, export.all, export.genes, export.figure, export.report, export.options),
             (files.cancel, commands.help.quit),
         ],
         "&Edit": [
@@ -116,8 +118,10 @@ def fill_menu_bar(bar: QMenuBar, commands: AllCommands) -> None:
         ],
         "Ge&nome": [
             (context.builds, *context.own_files),
+            context.gene_lists,
             (context.add, context.add_mask, context.masks, context.remove),
         ],
+        "C&ase": [(case.parents, case.pedigree), (case.sign_out, case.reviewed)],
         "&Cohort": [(commands.cohort.open, commands.cohort.analyse)],
         "&Help": [(commands.help.gestures, commands.help.about)],
     }
@@ -160,7 +164,14 @@ def tool_bar(parent: QWidget, commands: AllCommands, locus: QWidget, plot: QWidg
     bar.addWidget(gap)
     export, button = commands.exporting, QPushButton("Export")
     button.setProperty("role", "primary")
-    button.setMenu(_menu(parent, "", (export.calls, export.all, export.figure, export.report)))
+    button.setMenu(
+        _menu(
+            parent,
+            "",
+            (export.calls, export.all, export.figure, export.report),
+            (commands.case.sign_out,),
+        )
+    )
     bar.addWidget(button)
     return bar
 

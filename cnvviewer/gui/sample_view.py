@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QSlider, QSplitter, QTabWidget, QWidget
 
 from cnvviewer.gui.panels.about import AboutSample
 from cnvviewer.gui.panels.filters import FilterPage
+from cnvviewer.gui.panels.genes import GenePage
 from cnvviewer.gui.panels.model import ModelPage
 from cnvviewer.gui.panels.normals import NormalsActions
 from cnvviewer.gui.panels.purity import PurityPage
@@ -29,6 +30,7 @@ class PanelActions(NamedTuple):
     join: QAction
     part: QAction
     normals: NormalsActions
+    export_genes: QAction
 
 
 def _splitter(orientation: Qt.Orientation, sizes: dict[QWidget, int], growing: int) -> QSplitter:
@@ -46,6 +48,10 @@ class SampleView:
         self.about = AboutSample(state, actions.reimport, self._choose_sexes)
         self.plot = TrackStack(state)
         self.table = SegmentTable(state, actions.calls_only, actions.all_columns)
+        self.genes = GenePage(state, actions.export_genes)
+        self.tables = QTabWidget()
+        self.tables.addTab(self.table, "Segments")
+        self.tables.addTab(self.genes, "Genes")
         self.tune = TunePage(state, actions.auto)
         self.filters, self.quality = FilterPage(state), QualityPage(state)
         self.method = ModelPage(
@@ -65,12 +71,17 @@ class SampleView:
 
         down, across = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
         self._side = _splitter(down, {self.samples: 400, self.about: 250}, growing=0)
-        middle = _splitter(down, {self.plot: 470, self.table: 190}, growing=0)
-        self.widget = _splitter(across, {self._side: 170, middle: 880, self.pages: 300}, growing=1)
+        middle = _splitter(down, {self.plot: 460, self.tables: 200}, growing=0)
+        self.widget = _splitter(across, {self._side: 190, middle: 860, self.pages: 300}, growing=1)
 
     def show_panels(self, shown: bool) -> None:
-        for panel in (self._side, self.table, self.pages):
+        for panel in (self._side, self.tables, self.pages):
             panel.setVisible(shown)
+
+    def open_table(self, page: QWidget, focus: QWidget) -> None:
+        self.tables.show()
+        self.tables.setCurrentWidget(page)
+        focus.setFocus()
 
     def open_page(self, place: int) -> None:
         self.pages.show()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from cnvviewer.gui import menus
 from cnvviewer.gui.commands.appearance import Appearance
+from cnvviewer.gui.commands.case import CaseCommands
 from cnvviewer.gui.commands.cohort import CohortCommands
 from cnvviewer.gui.commands.context import ContextCommands
 from cnvviewer.gui.commands.editing import Editing
@@ -61,7 +62,9 @@ class MainWindow(QMainWindow):
         panel = PanelCommands(state, self)
         self.opening.panels_chosen.connect(panel.open_paths)
         self.cohort = CohortCommands(state, self, self.opening)
-        self.exporting, self.joining = Exporting(state, self), Joining(state, self)
+        self.exporting = Exporting(state, self, lambda: self.sample_view.genes.symbols)
+        self.joining, case = Joining(state, self), CaseCommands(state, self, self.exporting.report)
+        self.opening.pedigree_chosen.connect(case.open_pedigree)
         self.navigation, appearance = Navigation(state, self, self.locus), Appearance(state, self)
         actions = PanelActions(
             self.opening.reimport,
@@ -71,8 +74,9 @@ class MainWindow(QMainWindow):
             self.joining.choose,
             self.joining.part,
             NormalsActions(panel.choose, panel.use_open, panel.show_uncorrected, panel.remove),
+            self.exporting.genes,
         )
-        self.sample_view = SampleView(state, actions)
+        self.sample_view: SampleView = SampleView(state, actions)
         self.commands = menus.AllCommands(
             self.opening,
             self.saving,
@@ -89,6 +93,7 @@ class MainWindow(QMainWindow):
             panel,
             self.cohort,
             Help(state, self, self.notices.dismiss),
+            case,
         )
 
     def _lay_out(self) -> None:

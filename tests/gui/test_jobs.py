@@ -66,7 +66,10 @@ def test_a_constitutional_case(user, constitutional, tmp_path):
     user.press(Qt.Key.Key_N)
     model = user.sample_view.table.model
     column = [column.name for column in model.columns].index("class")
-    assert model.data(model.index(user.navigator.row, column)) == "pathogenic"
+    assert (
+        model.data(model.index(model.order.tolist().index(user.navigator.row), column))
+        == "pathogenic"
+    )
 
     user.menu("File > Export Calls", tmp_path / "calls")
     lines = (tmp_path / "calls.bed").read_text().splitlines()

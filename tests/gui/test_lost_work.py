@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressDialog
 
 import cnvviewer
+from cnvviewer.core import pipeline
 from cnvviewer.core.saved import presets
 from cnvviewer.core.saved.workspace import read_workspace_file
 from cnvviewer.gui.commands import loading
@@ -226,7 +227,7 @@ def test_a_slow_save_can_be_cancelled_and_a_failing_model_does_not_stop_it(
     (second,) = cnvviewer.read(cases.write_probes(tmp_path / "second.tsv", seed=1))
     reviewer.state.add([loading.ready(second, loading.Case.of(second))], show=False)
     reviewer.settle()
-    monkeypatch.setattr(cnvviewer.Analysis, "run", fail)
+    monkeypatch.setattr(pipeline.Analysis, "run", fail)
     QTimer.singleShot(0, lambda: reviewer.window.findChild(QProgressDialog).reject())
     assert not reviewer.window.saving.save_now() and notes_in(path) == []
     pause(10)

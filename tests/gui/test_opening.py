@@ -125,7 +125,7 @@ def test_odd_samples_can_be_looked_at(user, tmp_path, chromosomes, positions, va
     for entry in ("Go > Next Call", "Go > Next Chromosome", "View > Zoom In", "Tune > Show Conf"):
         user.menu(entry)
     user.menu("File > Export Calls", tmp_path / "odd.seg")
-    assert user.sample_view.table.model.rowCount() == len(user.state.result.segments)
+    assert user.sample_view.table.model.rowCount() == len(user.state.result.call_rows)
     assert user.sample_view.samples.list.item(0).text() == name
     assert "&lt;b&gt;" in user.sample_view.samples.list.item(0).toolTip()
     assert name in (tmp_path / "odd.seg").read_text()

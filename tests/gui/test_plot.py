@@ -179,6 +179,7 @@ def test_table_and_plot_select_each_other_in_any_order_of_rows(tumour):
 
 
 def test_the_table_shows_each_breaks_test(tumour):
+    tumour.menu("View > Only Calls")
     model, segments = tumour.sample_view.table.model, tumour.state.result.segments
     column = [column.name for column in model.columns].index("break_log10_p")
     assert model.data(model.index(0, column)) == ""

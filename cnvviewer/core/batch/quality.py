@@ -1,8 +1,11 @@
 """The quality table of a batch, with its poor samples flagged."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from statistics import median, median_low
+from typing import Any
 
 import polars as pl
 
@@ -14,18 +17,33 @@ _COUNTS = ("probes", "segments", "calls")
 _FIGURES = ("dlrs", "mapd", "waviness", "outlier_share", "called_share")
 
 
-def _unusual(name: str, times: float, floor: float, ceiling: float) -> pl.Expr:
-    """Above `times` the batch's median, with that threshold clipped to `floor`..`ceiling`."""
-    typical = pl.col(name).quantile(0.5, interpolation="lower")
-    return pl.col(name) > (times * typical).clip(floor, ceiling)
-
-
+# For each flag its figure, and how many times the batch's median raises it. That threshold is
+# clipped to a floor and a ceiling.
 _FLAGS = {
-    "noisy": _unusual("dlrs", 1.5, 0.15, 0.5),
-    "wavy": _unusual("waviness", 2, 0.05, 0.15),
-    "many outliers": _unusual("outlier_share", 3, 0.03, 0.1),
-    "few probes": pl.col("probes") < pl.col("probes").median() / 2,
+    "noisy": ("dlrs", 1.5, 0.15, 0.5),
+    "wavy": ("waviness", 2, 0.05, 0.15),
+    "many outliers": ("outlier_share", 3, 0.03, 0.1),
 }
+
+
+def quality_flags(batch: Sequence[Mapping[str, Any]]) -> list[str]:
+    """Such as `noisy, wavy` for each sample's figures; empty for a good one."""
+
+    def known(name: str) -> list[float]:
+        return [value for own in batch if math.isfinite(value := own.get(name, math.nan))] or [0]
+
+    limits = {
+        flag: (name, min(max(times * median_low(known(name)), floor), ceiling))
+        for flag, (name, times, floor, ceiling) in _FLAGS.items()
+    }
+    fewest = median(known("probes")) / 2
+    return [
+        ", ".join(
+            [flag for flag, (name, limit) in limits.items() if own.get(name, 0) > limit]
+            + ["few probes"] * (own.get("probes", fewest) < fewest)
+        )
+        for own in batch
+    ]
 
 
 def quality_table(outcomes: Iterable[Outcome]) -> pl.DataFrame:
@@ -49,16 +67,10 @@ def quality_table(outcomes: Iterable[Outcome]) -> pl.DataFrame:
         }
         for outcome in outcomes
     ]
-    raised = [pl.when(test).then(pl.lit(flag)) for flag, test in _FLAGS.items()]
-    return (
-        pl.DataFrame([[row.get(name) for name in schema] for row in rows], schema, orient="row")
-        .with_columns(pl.col(_FIGURES).fill_nan(None).round(4))
-        .with_columns(
-            flags=pl.concat_str("flags", *raised, separator=", ", ignore_nulls=True).replace(
-                "", None
-            )
-        )
-    )
+    for row, flags in zip(rows, quality_flags(rows), strict=True):
+        row["flags"] = row["flags"] or flags or None
+    table = pl.DataFrame([[row.get(name) for name in schema] for row in rows], schema, orient="row")
+    return table.with_columns(pl.col(_FIGURES).fill_nan(None).round(4))
 
 
 def quality_remarks(table: pl.DataFrame) -> list[str]:

@@ -74,6 +74,8 @@ def outcome_of(analysis: Analysis, result: Result, recipe: Recipe, job: Job) -> 
     notes = [*profile.source.notes, result.build_warning, sex_finding(result), *findings(result)]
     if result.requested.purity == "auto":
         notes.append(result.landscape.doubt)
+    if result.genome and not result.genome.genes:
+        notes += result.genome.sources
     notes += [result.track_warning, _baseline_note(analysis, result, recipe, job)]
     notes += [f"skipped {count:,} {reason}" for reason, count in profile.source.skipped.items()]
     return Outcome(

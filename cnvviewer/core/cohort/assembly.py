@@ -45,7 +45,8 @@ def from_intervals(intervals: Intervals, settings: Settings) -> SampleSegments:
     baseline = _baseline(chromosome, end - start, value)
     value = value - baseline
     floor = PLAIN_CHANGE if settings.min_amplitude is None else settings.min_amplitude
-    called = (np.abs(value) >= floor) & (end - start >= settings.min_size)
+    least_size = np.where(value > 0, *map(settings.filters.least_size, ("gain", "loss")))
+    called = (np.abs(value) >= floor) & (end - start >= least_size)
     called &= (probes == 0) | (probes >= settings.min_probes)
     call = (np.sign(value) * called).astype(np.int64)
     return SampleSegments(

@@ -1,22 +1,22 @@
 """A second null model for recurrence: each event picks a chromosome, then a place inside it.
 
 Unlike the cyclic shifts of recurrence.py, this covers the middle of a chromosome more often than
-its ends. A recurrent region must be significant under both. Three variants are tried, and the
+its ends. A recurrent region must be significant under both. Four variants are tried, and the
 highest expected count is used: the chromosome is picked in proportion to its length; or uniformly,
-and the event keeps its length; or uniformly, and the event keeps its share of a chromosome.
+and the event keeps its length; or uniformly, and the event keeps its share of a chromosome; or
+an event at a telomere picks any other.
 """
 
 import numpy as np
 from scipy.special import bdtrc
 
-from cnvviewer.core.cohort.frequency import Events, Frequencies
+from cnvviewer.core.cohort.frequency import Events, Frequencies, run_starts
 from cnvviewer.core.model.arrays import Flags, Floats, Ints
 
 _LENGTH_CLASSES = 32
+_SUBTELOMERE = 1_000_000
 # The effective number of independent tests on a chromosome, for the Bonferroni correction.
 _TESTS_PER_CHROMOSOME = 10
-# A sample's calls that are closer than this many bases count as one event.
-_SAME_EVENT = 3_000_000
 
 
 def exceeds_background(
@@ -29,7 +29,7 @@ def exceeds_background(
 
 
 def expected_hits(pieces: Frequencies, events: Events) -> Floats:
-    """The most hits on each piece under any of the three ways to place the events."""
+    """The most hits on each piece under any of the ways to place the events."""
     first = pieces.chromosome_starts
     stop = np.r_[first[1:], len(pieces.start)]
     low, high = (
@@ -41,7 +41,12 @@ def expected_hits(pieces: Frequencies, events: Events) -> Floats:
     keeping_length = _hits(lengths, inside, whole)
     keeping_share = _hits(lengths / whole[piece], inside / whole, 1.0)
     by_size = keeping_length * whole / whole[first].sum()
-    return np.maximum(np.maximum(keeping_length, keeping_share) / len(first), by_size)
+    # Many events begin at a telomere, and so pile up at every chromosome's ends.
+    start = pieces.start[piece]
+    gap = np.minimum(start - low[piece], high[piece] - start - lengths)
+    terminal = np.sort((gap + lengths)[(gap <= _SUBTELOMERE) & (2 * lengths < whole[piece])])
+    by_ends = (len(terminal) - terminal.searchsorted(inside)) / (2 * len(first))
+    return np.max([keeping_length / len(first), keeping_share / len(first), by_size, by_ends], 0)
 
 
 def _hits(lengths: Floats | Ints, inside: Floats, whole: Ints | float) -> Floats:
@@ -58,7 +63,5 @@ def _hits(lengths: Floats | Ints, inside: Floats, whole: Ints | float) -> Floats
 def _whole_events(pieces: Frequencies, events: Events) -> tuple[Ints, Ints]:
     """The length and first piece of each event, after nearby calls of a sample are merged."""
     start, end = pieces.start[events.first], pieces.end[events.stop - 1]
-    apart = (np.diff(events.sample) != 0) | (np.diff(pieces.chromosome[events.first]) != 0)
-    apart |= start[1:] - end[:-1] > _SAME_EVENT
-    begins = np.r_[True, apart]
-    return end[np.r_[apart, True]] - start[begins], events.first[begins]
+    begins = run_starts(pieces, events)
+    return end[np.roll(begins, -1)] - start[begins], events.first[begins]

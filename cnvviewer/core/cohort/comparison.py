@@ -7,7 +7,7 @@ from scipy.special import gammaln
 from cnvviewer.core.cohort.attributes import Groups
 from cnvviewer.core.cohort.cohort import Cohort
 from cnvviewer.core.cohort.frequency import CHANGES, frequencies
-from cnvviewer.core.cohort.peaks import PermutationTest, significant_peaks
+from cnvviewer.core.cohort.peaks import PermutationTest, Scan, significant_peaks
 from cnvviewer.core.cohort.regions import region_table
 from cnvviewer.core.model.arrays import Floats, Ints
 from cnvviewer.core.model.job import Job
@@ -36,7 +36,7 @@ def compare_groups(
             shuffled[members] = random.permutation(first[members])
             maxima[:] = np.maximum.reduceat(scores[row_of + events.counts(shuffled)], borders)
         score = scores[row_of + in_first]
-        for peak in significant_peaks(pieces, score, null, test.fdr):
+        for peak in significant_peaks(Scan(pieces, score, null), test.fdr, len(CHANGES)):
             shares = in_first[peak.piece] / first.sum(), in_second[peak.piece] / second.sum()
             rows.append((peak, change, *shares, 10 ** -score[peak.piece]))
     columns = [*(f"frequency_{name}" for name in groups.names), "p"]

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from cnvviewer.core.cohort.cohort import Cohort
-from cnvviewer.core.model.arrays import Flags, Ints
+from cnvviewer.core.model.arrays import Flags, Floats, Ints
 from cnvviewer.core.model.chromosomes import autosomal
 from cnvviewer.core.segmentation.segments import GAIN, LOSS
 
 CHANGES = {GAIN: "gain", LOSS: "loss"}
+_SAME_EVENT = 3_000_000  # bases
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +20,17 @@ class Events:
     sample: Ints
     first: Ints
     stop: Ints
+    amplitude: Floats
     pieces: int
+
+    def __getitem__(self, rows: Flags) -> "Events":
+        own = self.sample, self.first, self.stop, self.amplitude
+        return Events(own[0][rows], own[1][rows], own[2][rows], own[3][rows], self.pieces)
+
+    def sums(self, weights: Floats | Ints) -> Floats:
+        """Of the weights of the calls on each piece."""
+        steps = np.bincount(self.first, weights, self.pieces + 1)
+        return np.cumsum(steps - np.bincount(self.stop, weights, self.pieces + 1))[:-1]
 
     def counts(self, among: Flags | None = None) -> Ints:
         """The samples with a call on each piece, of all samples or of those flagged."""
@@ -52,8 +63,17 @@ def frequencies(cohort: Cohort, sex_chromosomes: bool = True) -> Frequencies:
     for direction in CHANGES:
         own = kept & (cohort.call == direction)
         first, stop = (np.searchsorted(start, edge[own]) for edge in (cohort.start, cohort.end))
-        events[direction] = Events(cohort.sample[own], first, stop, len(start))
+        events[direction] = Events(
+            cohort.sample[own], first, stop, abs(cohort.value[own]), len(start)
+        )
     return Frequencies(start, end, cohort.chromosome_at(start), events)
+
+
+def run_starts(pieces: Frequencies, events: Events) -> Flags:
+    """The calls that begin an event: a sample's nearby calls count as one."""
+    apart = (np.diff(events.sample) != 0) | (np.diff(pieces.chromosome[events.first]) != 0)
+    apart |= pieces.start[events.first[1:]] - pieces.end[events.stop[:-1] - 1] > _SAME_EVENT
+    return np.r_[True, apart]
 
 
 def _pieces(cohort: Cohort, kept: Flags) -> tuple[Ints, Ints]:

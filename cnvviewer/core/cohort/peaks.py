@@ -5,7 +5,7 @@ piece counted, one broad true change would add so many discoveries that many sma
 pass within the false discovery rate.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -52,16 +52,37 @@ class Peak:
     q: float
 
 
-def significant_peaks(
-    pieces: Frequencies, score: Floats, null: Floats, fdr: float, allowed: Flags | bool = True
-) -> list[Peak]:
-    """`null` holds the highest score of each permutation (rows) on each chromosome (columns).
-
-    A region needs at least one significant piece that is `allowed`.
+@dataclass(frozen=True, eq=False)
+class Scan:
+    """A score on each piece. `null` holds the highest score of each permutation (rows) on each
+    chromosome (columns). A region needs at least one significant piece that is `allowed`.
     """
-    counted = score * allowed
+
+    pieces: Frequencies
+    score: Floats
+    null: Floats
+    allowed: Flags | bool = True
+
+    def by_chance(self, levels: Floats) -> Floats:
+        """How many chromosomes are expected to reach each score."""
+        return (_count_at_least(self.null.ravel(), levels) + 1) / (len(self.null) + 1)
+
+    @property
+    def chromosomes(self) -> Floats:
+        """`by_chance` of the best score of each that has one."""
+        best = np.maximum.reduceat(self.score * self.allowed, self.pieces.chromosome_starts)
+        return self.by_chance(best[best > 0])
+
+
+def significant_peaks(
+    scan: Scan, fdr: float, tests: int, others: Sequence[Scan] = ()
+) -> list[Peak]:
+    """The rate is controlled over so many `tests`; the discoveries of `others` count towards it."""
+    pieces, score, counted = scan.pieces, scan.score, scan.score * scan.allowed
     levels = np.unique(score[(score > 0) & (score <= counted.max())])
-    q = _q_values(levels, np.maximum.reduceat(counted, pieces.chromosome_starts), null)
+    q = _q_values(
+        scan.by_chance(levels), np.concatenate([s.chromosomes for s in (scan, *others)]), tests
+    )
     if not (q <= fdr).any():
         return []
     peaks = []
@@ -76,11 +97,10 @@ def significant_peaks(
     return peaks
 
 
-def _q_values(levels: Floats, observed: Floats, null: Floats) -> Floats:
-    """Permutation FDR at each score: expected over observed chromosomes that reach it."""
-    by_chance = (_count_at_least(null.ravel(), levels) + 1) / (len(null) + 1)
-    # Gains and losses each get half of the error rate.
-    return np.minimum.accumulate(np.minimum(2 * by_chance / _count_at_least(observed, levels), 1))
+def _q_values(by_chance: Floats, observed: Floats, tests: int) -> Floats:
+    """The FDR at each of rising scores: expected over observed chromosomes that reach it."""
+    reaching = np.searchsorted(np.sort(observed), by_chance, "right").clip(1)
+    return np.minimum.accumulate(np.minimum(tests * by_chance / reaching, 1))
 
 
 def _count_at_least(scores: Floats, levels: Floats) -> Ints:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 WORKSPACE, PRESET, PANEL = ".cnvw", ".cnvp", ".cnvpanel"
+PEDIGREES = ".ped", ".fam"
 
 
 def is_workspace(path: str | Path) -> bool:

@@ -1,13 +1,13 @@
 """The bands and genes of one genome, and those that ship with the program."""
 
-import gzip
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from importlib.resources import files
+from dataclasses import dataclass, field
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
+from cnvviewer.core.genome import bundled, exons, population
 from cnvviewer.core.genome.builds import BUILDS, canonical_build
+from cnvviewer.core.genome.curation import Curation, bundled_curation
 from cnvviewer.core.genome.features import Features
 from cnvviewer.core.genome.stains import darkness
 from cnvviewer.core.model.arrays import Floats, Ints
@@ -15,6 +15,7 @@ from cnvviewer.core.model.chromosomes import bare_name
 from cnvviewer.core.model.profile import Profile
 
 CODING = 1.0
+_GENES = "Genes: GENCODE 32 (2019), with the symbols of MANE 1.5"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,7 @@ class Genome:
     name: str
     bands: Features
     genes: Features
+    own_lists: Curation = field(default_factory=Curation)
 
     def length(self, chromosome: str) -> int | None:
         bands = self.bands.on(chromosome)
@@ -55,26 +57,54 @@ class Genome:
     @cached_property
     def aliases(self) -> dict[str, str]:
         """Upper-case symbols by their former, newer and informal names."""
-        if self.name not in BUILDS or BUILDS[self.name].species != "human" or not self.genes:
-            return {}
-        alias, symbol = _bundled("human.aliases", 2)
-        return dict(zip(alias, map(str.upper, symbol), strict=True))
+        return _aliases() if self._has_human_genes else {}
+
+    @cached_property
+    def curation(self) -> Curation:
+        return (bundled_curation() if self._has_human_genes else Curation()) | self.own_lists
+
+    @cached_property
+    def key_genes(self) -> Features:
+        wanted = self.curation.key_genes
+        return Features({
+            chromosome: genes[np.array([name.upper() in wanted for name in genes.name], bool)]
+            for chromosome, genes in self.genes
+        })  # fmt: skip
+
+    def transcript(self, symbol: str, chromosome: str) -> exons.Transcript | None:
+        return exons.transcript_of(self.name, symbol, bare_name(chromosome))
+
+    @property
+    def sources(self) -> list[str]:
+        """Where its knowledge comes from, with dates; or that it has none."""
+        if not self.genes:
+            return [f"No genes ship for {self.name}; only GRCh37 and GRCh38 have them"]
+        is_bundled = self.name in BUILDS and self.genes is bundled_genome(self.name).genes
+        found = [_GENES] * is_bundled + [*self.curation.sources]
+        return found + [exons.SOURCE, population.SOURCE] * population.has_frequencies(self.name)
+
+    @property
+    def _has_human_genes(self) -> bool:
+        return self.name in BUILDS and BUILDS[self.name].species == "human" and bool(self.genes)
 
 
 @lru_cache(maxsize=8)
 def bundled_genome(build: str) -> Genome:
     """A build that does not ship with the program has no bands and no genes."""
-    chromosome, start, end, band, stain = _bundled(f"{build}.bands", 5)
+    chromosome, start, end, band, stain = bundled.columns(f"{build}.bands", 5)
     bands = Features.of(chromosome, start, end, band, [darkness(word) for word in stain])
-    return Genome(build or "own genome", bands, Features.of(*_bundled(f"{build}.genes", 5)))
+    return Genome(build or "own genome", bands, Features.of(*bundled.columns(f"{build}.genes", 5)))
 
 
-def _bundled(name: str, width: int) -> list[list[str]]:
-    """The columns of a bundled table; empty ones if there is no such table."""
-    resource = files("cnvviewer_resources") / "genomes" / f"{name}.tsv.gz"
-    shipped = name.rpartition(".")[0] in (*BUILDS, "human") and resource.is_file()
-    cells = gzip.decompress(resource.read_bytes()).decode().split() if shipped else []
-    return [cells[column::width] for column in range(width)]
+@cache
+def _aliases() -> dict[str, str]:
+    alias, symbol = bundled.columns("human.aliases", 2)
+    return dict(zip(alias, map(str.upper, symbol), strict=True))
+
+
+def current_symbol(name: str) -> str:
+    """Of a human gene, in upper case."""
+    return _aliases().get(name.upper(), name.upper())
 
 
 @lru_cache(maxsize=8)

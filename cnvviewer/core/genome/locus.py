@@ -93,8 +93,12 @@ def _chromosome(text: str, profile: Profile) -> str | None:
 
 
 def find_gene(text: str, genome: Genome | None) -> Region | None:
-    if genome is None:
-        return None
+    gene = gene_named(text, genome) if genome else None
+    return gene[1] if gene else None
+
+
+def gene_named(text: str, genome: Genome) -> tuple[str, Region] | None:
+    """Its current symbol, and its place."""
     symbol = text.strip().upper()
     # Some informal gene names, such as XP22, read as bands: the band is meant.
     if symbol not in genome.gene_index and not re.match(r"[XY][PQ][\d.]*$", symbol):
@@ -103,7 +107,7 @@ def find_gene(text: str, genome: Genome | None) -> Region | None:
         return None
     chromosome, row = genome.gene_index[symbol]
     genes = genome.genes.on(chromosome)
-    return Region(chromosome, int(genes.start[row]), int(genes.end[row]))
+    return genes.name[row], Region(chromosome, int(genes.start[row]), int(genes.end[row]))
 
 
 def _range(text: str) -> Region | None:

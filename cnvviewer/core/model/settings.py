@@ -52,6 +52,15 @@ class Filters(NamedTuple):
     min_size: int
     min_support: float
     all_segments: bool
+    min_loss_size: int
+    min_gain_size: int
+    min_roh_size: int
+
+    def least_size(self, kind: str) -> int:
+        """Of a call of the kind `loss`, `gain`, `ROH` and so on."""
+        own = {"loss": self.min_loss_size, "gain": self.min_gain_size}
+        own |= dict.fromkeys(("ROH", "cnLOH"), self.min_roh_size)
+        return own.get(kind) or self.min_size
 
 
 @dataclass(frozen=True)
@@ -88,6 +97,10 @@ class Settings:
     all_segments: bool = False
     # The platform's log2 ratio for twice the copies: about 0.55 on SNP arrays, 1 in sequencing.
     response: float | None = None
+    # In place of min_size, where they are not 0.
+    min_loss_size: int = 0
+    min_gain_size: int = 0
+    min_roh_size: int = 0
 
     @property
     def fit(self) -> FitSettings:
@@ -137,7 +150,7 @@ _FROM_ZERO = {
     "cell_probes": 1e12,
     "cell_width": 1e12,
     "min_probes": math.inf,
-    "min_size": math.inf,
+    **dict.fromkeys(("min_size", "min_loss_size", "min_gain_size", "min_roh_size"), math.inf),
     "min_support": 1,
 }
 _REQUIRED = _FROM_ZERO.keys() - {"min_amplitude"}

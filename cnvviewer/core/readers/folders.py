@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cnvviewer.core.files.suffixes import PANEL, PRESET, is_workspace
+from cnvviewer.core.files.suffixes import PANEL, PEDIGREES, PRESET, is_workspace
 from cnvviewer.core.model.chromosomes import natural_key
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.words import listing
@@ -14,7 +14,7 @@ from cnvviewer.core.readers.companions import file_kind
 _NEVER_DATA = {
     *(".md", ".log", ".json", ".html", ".pdf", ".doc", ".docx", ".ppt", ".pptx", ".ini", ".db"),
     *(".png", ".svg", ".jpg", ".jpeg", ".tif", ".tiff", ".md5", ".tbi", ".py", ".r", ".sh"),
-    *(PRESET, PANEL, ".iscn"),
+    *(PRESET, PANEL, ".iscn", *PEDIGREES),
 }
 # How the tables and the VCF that this program writes begin.
 _OWN_OUTPUT = re.compile(

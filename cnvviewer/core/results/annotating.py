@@ -1,12 +1,24 @@
 """Add, replace and find a reviewer's notes on segments."""
 
+from dataclasses import replace
+from typing import Any
+
 from cnvviewer.core.results.kinds import KINDS
 from cnvviewer.core.results.notes import Note, rows_of
 from cnvviewer.core.results.result import Result
+from cnvviewer.core.segmentation.segments import REGULAR
 
 
-def annotate(result: Result, row: int, classification: str, text: str) -> tuple[Note, ...]:
-    """All the notes, with that of one segment replaced. Empty class and text remove it."""
+def annotate(
+    result: Result,
+    row: int,
+    classification: str | None = None,
+    text: str | None = None,
+    **changes: Any,
+) -> tuple[Note, ...]:
+    """All the notes, with some fields of one segment's changed. A blank note is removed."""
+    given = {"classification": classification, "text": text}
+    changes |= {name: value for name, value in given.items() if value is not None}
     notes = []
     for note in result.notes:
         rows = rows_of(note, result.profile, result.segments)
@@ -14,13 +26,19 @@ def annotate(result: Result, row: int, classification: str, text: str) -> tuple[
             notes.append(note)
         else:
             # The call has since been split, and its other parts keep the note.
-            notes += [
-                _note_on(result, other, note.classification, note.text)
-                for other in rows[rows != row]
-            ]
-    if classification or text.strip():
-        notes.append(_note_on(result, row, classification, text))
+            notes += [_placed(note, result, other) for other in rows[rows != row]]
+    old = note_of(result, row) or Note(result.region(row), "")
+    if not (new := _placed(replace(old, **changes), result, row)).is_blank:
+        notes.append(new)
     return tuple(sorted(notes, key=lambda note: note.region))
+
+
+def as_reported(result: Result) -> Result:
+    """With artefacts, and the calls that the user left out, made regular."""
+    rows = [row for row, note in result.notes_by_row.items() if note.is_left_out]
+    for row in rows:
+        result = replace(result, notes=annotate(result, row, kind=KINDS[REGULAR].name, copies=None))
+    return result
 
 
 def note_of(result: Result, row: int) -> Note | None:
@@ -34,5 +52,5 @@ def orphans(result: Result) -> tuple[Note, ...]:
     )
 
 
-def _note_on(result: Result, row: int, classification: str, text: str) -> Note:
-    return Note(result.region(row), KINDS[result.segments.call[row]].name, classification, text)
+def _placed(note: Note, result: Result, row: int) -> Note:
+    return replace(note, region=result.region(row), call=KINDS[result.segments.call[row]].name)

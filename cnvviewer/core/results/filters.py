@@ -4,6 +4,7 @@ import numpy as np
 
 from cnvviewer.core.model.arrays import Flags
 from cnvviewer.core.model.settings import Filters
+from cnvviewer.core.results.kinds import KINDS
 from cnvviewer.core.segmentation.segments import (
     REGULAR,
     Confidence,
@@ -22,9 +23,12 @@ def hidden_calls(
     called = segments.call != REGULAR
     hidden = {"amplitude": segments.why_not == WhyNot.FILTER}
     support = confidence.support if confidence else np.ones(len(segments))
+    least_size = np.zeros(len(segments))
+    for code, kind in KINDS.items():
+        least_size[segments.call == code] = filters.least_size(kind.name)
     for name, fails in (
         *normal.items(),
-        ("size", segments.end - segments.start < filters.min_size),
+        ("size", segments.end - segments.start < least_size),
         ("probes", segments.probes < filters.min_probes),
         ("support", support < filters.min_support),
     ):

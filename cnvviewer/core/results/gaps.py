@@ -18,6 +18,7 @@ _SHORTEST = 250_000
 _QUARTILES = 8
 
 _gaps: WeakKeyDictionary[Profile, Features] = WeakKeyDictionary()
+_key_genes: WeakKeyDictionary[Profile, tuple[Genome, Features]] = WeakKeyDictionary()
 _genes: WeakKeyDictionary[Profile, tuple[Genome, Features, Features]] = WeakKeyDictionary()
 
 
@@ -63,13 +64,23 @@ def unmeasured_note(profile: Profile, y_absent: bool) -> str:
     return f"{note} A control or a panel of normals would tell which are homozygous deletions."
 
 
+def measured_key_genes(profile: Profile, genome: Genome) -> Features:
+    if profile not in _key_genes or _key_genes[profile][0] is not genome:
+        _key_genes[profile] = genome, _split(profile, genome.key_genes)[0]
+    return _key_genes[profile][1]
+
+
 def split_genes(profile: Profile, genome: Genome) -> tuple[Features, Features]:
     """The coding genes that count as measured, and those that lie wholly in a gap."""
     if profile not in _genes or _genes[profile][0] is not genome:
-        measured, unmeasured = {}, {}
-        for name, genes in genome.coding_genes:
-            lost = probe_gaps(profile).on(name).covered(genes.start, genes.end)
-            inside = lost == genes.end - genes.start
-            measured[name], unmeasured[name] = genes[~inside], genes[inside]
-        _genes[profile] = genome, Features(measured), Features(unmeasured)
+        _genes[profile] = genome, *_split(profile, genome.coding_genes)
     return _genes[profile][1:]
+
+
+def _split(profile: Profile, features: Features) -> tuple[Features, Features]:
+    measured, in_gaps = {}, {}
+    for name, genes in features:
+        lost = probe_gaps(profile).on(name).covered(genes.start, genes.end)
+        inside = lost == genes.end - genes.start
+        measured[name], in_gaps[name] = genes[~inside], genes[inside]
+    return Features(measured), Features(in_gaps)

@@ -6,11 +6,14 @@ from itertools import groupby
 import numpy as np
 
 from cnvviewer.core.model.chromosomes import bare_name
+from cnvviewer.core.results.annotating import as_reported
+from cnvviewer.core.results.family.inheritance import family_of
 from cnvviewer.core.results.karyotype import whole_chromosome
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.results.table import segment_table
 from cnvviewer.core.segmentation.segments import GAIN, HOMOZYGOUS, LOSS
 
+_ORIGINS = {"": "", "de novo": " dn", "maternal": " mat", "paternal": " pat", "both": " mat pat"}
 DRAFT = (
     "Draft for review: copy numbers are estimated from log2 ratios and alleles, for a "
     "constitutional sample unless a purity is set."
@@ -21,6 +24,7 @@ _MOST_OF_IT = 0.6  # Of a chromosome's length.
 
 def iscn(result: Result) -> str:
     """Sex chromosomes first, then by number. Contigs and the mitochondrion have no notation."""
+    result = as_reported(result)
     names = [name for name in map(bare_name, result.profile.chromosomes) if name.isdigit()]
     wholes = {name: _whole(result, name) for name in ("X", "Y", *names)}
     if result.sexes.y_absent:
@@ -32,6 +36,7 @@ def iscn(result: Result) -> str:
         terms += [f"({_listed(members)})x{count}"] if count else []
         for name in members:
             regional = _regional(result, name, wholes[name] if name in counts else None, counts)
+            regional += _heterodisomies(result, name)
             terms, has_places = terms + regional, has_places or bool(regional)
     if not terms:
         return _normal(result, names)
@@ -79,13 +84,28 @@ def _regional(result: Result, name: str, whole: Whole, counts: dict[str, str]) -
     rows = np.setdiff1d(rows, whole[2]) if whole else rows
     if name in ("X", "Y") and counts.keys() & {"X", "Y"}:
         rows = rows[~result.in_par[rows]]  # Its copies are those of X and Y together.
-    table, copies = segment_table(result, ("band", "start", "end"), rows), result.copies(rows)
+    table, copies = (
+        segment_table(result, ("band", "start", "end", "inheritance"), rows),
+        result.copies(rows),
+    )
     return [
-        f"{band or name}({start}_{end})x{_state(call, whole_copies, fraction)}"
-        for (band, start, end), call, whole_copies, fraction in zip(
+        f"{band or name}({start}_{end})x{_state(call, whole_copies, fraction)}" + _ORIGINS[origin]
+        for (band, start, end, origin), call, whole_copies, fraction in zip(
             table.iter_rows(), result.calls[rows], copies.whole, copies.fraction, strict=True
         )
     ]
+
+
+def _heterodisomies(result: Result, name: str) -> list[str]:
+    """An isodisomy is a call of its own, and has a term already."""
+    terms = []
+    for disomy in family_of(result).disomies:
+        region = disomy.region
+        if bare_name(region.chromosome) == name and not disomy.is_isodisomy and result.genome:
+            band = result.genome.band_labels(name, *np.array([[region.start], [region.end]]))[0]
+            place = f"{band or name}({region.start + 1}_{region.end})"
+            terms.append(f"{place}x2 htz{_ORIGINS[disomy.origin]}")
+    return terms
 
 
 def _count(copies: float, fraction: float) -> str:
@@ -118,6 +138,10 @@ def _normal(result: Result, autosomes: list[str]) -> str:
     known = [str(number) for number in range(1, 40) if genome and genome.length(str(number))]
     is_filtered = any(
         result.hidden[name].any() for name in ("amplitude", "size", "probes", "support")
+    )
+    is_filtered |= any(
+        not note.reported and note.classification not in ("benign", "likely benign", "artefact")
+        for note in result.notes_by_row.values()
     )
     if not known or autosomes != known or not sexes.sample or sexes.doubt or is_filtered:
         return f"arr[{result.build}] no calls" if result.build else "arr no calls"

@@ -7,6 +7,7 @@ import numpy as np
 from cnvviewer.core.model.arrays import Ints
 from cnvviewer.core.model.chromosomes import autosomal
 from cnvviewer.core.model.profile import Profile
+from cnvviewer.core.results.family.inheritance import family_findings, family_of
 from cnvviewer.core.results.gaps import unmeasured_note
 from cnvviewer.core.results.kinds import KINDS
 from cnvviewer.core.results.result import Result
@@ -78,6 +79,8 @@ def findings(result: Result) -> list[str]:
         sentences.append(
             f"Runs of homozygosity total {bases / 1e6:.1f} Mb, {share:.1%} of the autosomes."
         )
+    if result.parents:
+        sentences += [*family_of(result).cautions, *family_findings(result)]
     return [*sentences, *filter(None, [unmeasured_note(result.profile, result.sexes.y_absent)])]
 
 

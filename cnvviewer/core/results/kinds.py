@@ -27,3 +27,4 @@ KINDS = {
     HOMOZYGOUS: Kind("ROH", (0, 136, 55), "CNV"),
     IMBALANCE: Kind("imbalance", (194, 165, 207), "CNV"),
 }
+CODES = {kind.name: code for code, kind in KINDS.items()}

@@ -8,7 +8,7 @@ from cnvviewer.core.model.arrays import Ints
 from cnvviewer.core.model.edits import Region
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.results.kinds import KINDS
-from cnvviewer.core.segmentation.segments import REGULAR, Segments
+from cnvviewer.core.segmentation.segments import Segments
 
 CLASSES = (
     "pathogenic",
@@ -25,12 +25,24 @@ _SAME_PLACE = 0.8  # The reciprocal overlap at which two regions count as the sa
 
 @dataclass(frozen=True)
 class Note:
-    """`call` names the kind of segment that it was written on."""
+    """`call` names the kind of segment that it was written on. `kind` and `copies` overrule."""
 
     region: Region
     call: str
     classification: str = ""
     text: str = ""
+    kind: str = ""
+    copies: int | None = None
+    reported: bool = True
+
+    @property
+    def is_blank(self) -> bool:
+        return replace(self, text=self.text.strip()) == Note(self.region, self.call)
+
+    @property
+    def is_left_out(self) -> bool:
+        """Of the report and the ISCN string."""
+        return not self.reported or self.classification == "artefact"
 
 
 def notes_by_row(notes: tuple[Note, ...], profile: Profile, segments: Segments) -> dict[int, Note]:
@@ -40,9 +52,8 @@ def notes_by_row(notes: tuple[Note, ...], profile: Profile, segments: Segments) 
         for row in rows_of(note, profile, segments).tolist():
             old = found.get(row, note)
             classification = _joined(old.classification, note.classification)
-            found[row] = replace(
-                old, classification=classification, text=_joined(old.text, note.text)
-            )
+            text, reported = _joined(old.text, note.text), old.reported or note.reported
+            found[row] = replace(old, classification=classification, text=text, reported=reported)
     return found
 
 
@@ -57,8 +68,6 @@ def rows_of(note: Note, profile: Profile, segments: Segments) -> Ints:
     start, end, call = segments.start[rows], segments.end[rows], segments.call[rows]
     shared = np.minimum(end, region.end) - np.maximum(start, region.start)
     same_kind = np.isin(call, [code for code, kind in KINDS.items() if kind.name == note.call])
-    # A call that was forced to regular keeps the note that says why.
+    # A call keeps its note when only its kind changes, also to regular.
     same_place = shared >= _SAME_PLACE * np.maximum(end - start, region.end - region.start)
-    return rows[
-        (same_kind & (shared >= _LEAST_SHARE * (end - start))) | (same_place & (call == REGULAR))
-    ]
+    return rows[(same_kind & (shared >= _LEAST_SHARE * (end - start))) | same_place]

@@ -1,5 +1,6 @@
 """What the pipeline returns."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,11 +14,15 @@ from cnvviewer.core.genome.sex_signals import X_TRANSPOSED, inside
 from cnvviewer.core.model.arrays import Flags, Floats, Ints
 from cnvviewer.core.model.chromosomes import autosomal, bare_name
 from cnvviewer.core.model.edits import Edits, Region
+from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.settings import Settings
+from cnvviewer.core.model.signout import SignOut
+from cnvviewer.core.model.words import counted
 from cnvviewer.core.results.copies.model import Copies, CopyModel, learn_model
 from cnvviewer.core.results.copies.purity import Landscape, fit_purity
 from cnvviewer.core.results.filters import hidden_calls
+from cnvviewer.core.results.kinds import CODES, KINDS
 from cnvviewer.core.results.notes import Note, notes_by_row
 from cnvviewer.core.results.tracks import Context, IntervalTrack
 from cnvviewer.core.segmentation.segments import REGULAR, Confidence, Segments, WhyNot
@@ -38,7 +43,7 @@ _WORDS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Result:
     """The segments of a profile.
 
@@ -56,12 +61,36 @@ class Result:
     context: Context = field(default_factory=Context)
     # All the samples that share these breaks, if there are several.
     group: tuple[Profile, ...] = ()
+    parents: Mapping[str, "Result"] = field(default_factory=dict)  # By `mother` and `father`.
+    sign_out: SignOut = field(default_factory=SignOut)
 
     def __post_init__(self) -> None:
         # The last bin of a chromosome often reaches past its end, which other tools refuse.
         end = np.minimum(self.segments.end, self.furthest_ends).astype(np.int64)
         if (end != self.segments.end).any():
             object.__setattr__(self, "segments", replace(self.segments, end=end))
+
+    def __repr__(self) -> str:
+        facts = [
+            counted(len(self.profile), "probe"),
+            self.build,
+            counted(len(self.segments), "segment"),
+        ]
+        if (model := self.copy_model).purity:
+            facts.append(f"purity {model.purity:.0%}, ploidy {model.ploidy:.3g}")
+        return f"{self.profile.name}: {self.call_summary} ({', '.join(filter(None, facts))})"
+
+    @property
+    def call_summary(self) -> str:
+        """Such as `1 gain, 2 losses`."""
+        kinds, counts = np.unique(self.calls[self.call_rows], return_counts=True)
+        parts = [
+            counted(int(count), name)
+            if (name := KINDS[kind].name).islower()
+            else f"{count:,} {name}"
+            for kind, count in zip(kinds, counts, strict=True)
+        ]
+        return ", ".join(parts[::-1]) or "no calls"
 
     @property
     def furthest_ends(self) -> Floats:
@@ -77,7 +106,8 @@ class Result:
     def input_paths(self) -> tuple[Path, ...]:
         sources = [profile.source for profile in self.group or (self.profile,)]
         files = (path for source in sources for path in (source.path, *source.paths) if path)
-        return (*files, *self.context.paths)
+        parents = (path for parent in self.parents.values() for path in parent.input_paths)
+        return (*files, *self.context.paths, *parents)
 
     @property
     def partners(self) -> tuple[Profile, ...]:
@@ -96,6 +126,16 @@ class Result:
     @cached_property
     def genome(self) -> Genome | None:
         return self.context.genome(self.build)
+
+    def genome_with(self, part: str) -> Genome:
+        """`part` is `bands` or `genes`."""
+        if self.genome and getattr(self.genome, part):
+            return self.genome
+        why = f"none ship for {self.build}" if self.build else "its genome build is not stated"
+        raise InputError(
+            f"this needs the {part} of {self.profile.name}, and {why}: "
+            f"choose a build (--build) or give your own file (--{part})"
+        )
 
     @property
     def tracks(self) -> tuple[IntervalTrack, ...]:
@@ -147,8 +187,33 @@ class Result:
 
     def copies(self, rows: Ints) -> Copies:
         """What the table, the plot, the exports and the report all read."""
-        return self.copy_model.copies(
-            self.segments, rows, self.calls[rows], self.normal_copies[rows]
+        normal = self.normal_copies[rows]
+        found = self.copy_model.copies(self.segments, rows, self.calls[rows], normal)
+        for row, note in self.notes_by_row.items():
+            if (
+                note.copies is not None
+                and (here := (rows == row) & (found.whole != note.copies)).any()
+            ):
+                found.whole[here], found.fraction[here] = note.copies, 1.0
+                found.minor[here] = 0 if note.copies <= 1 else np.nan
+        return found
+
+    @cached_property
+    def overruled(self) -> Flags:
+        """The segments whose kind or copies the user has set."""
+        return self._noted(lambda note: bool(note.kind) or note.copies is not None)
+
+    def _noted(self, test: Callable[[Note], bool]) -> Flags:
+        found = np.zeros(len(self.segments), np.bool_)
+        found[[row for row, note in self.notes_by_row.items() if test(note)]] = True
+        return found
+
+    @cached_property
+    def _vouched_for(self) -> Flags:
+        """What the user has judged, no filter hides."""
+        return (
+            self._noted(lambda note: bool(note.classification) and note.call != "regular")
+            | self.overruled
         )
 
     @cached_property
@@ -199,7 +264,8 @@ class Result:
             "X-transposed": self.in_transposed_region,
             "less than a copy": self.slight_on_single_copy,
         }
-        return hidden_calls(self.segments, self.settings.filters, self.confidence, normal)
+        hidden = hidden_calls(self.segments, self.settings.filters, self.confidence, normal)
+        return {name: rows & ~self._vouched_for for name, rows in hidden.items()}
 
     def hidden_summary(self, rows: Ints | slice = slice(None)) -> str:
         """Such as `3 hidden (size: 2, support: 1)`; empty if none is hidden."""
@@ -213,7 +279,7 @@ class Result:
     @cached_property
     def uncalled(self) -> dict[str, Flags]:
         """The segments that stand out but are no calls even before the filters, by reason."""
-        why_not = np.where(self.on_absent_y, WhyNot.NOTHING, self.segments.why_not)
+        why_not = np.where(self.on_absent_y | self.overruled, WhyNot.NOTHING, self.segments.why_not)
         return {name: why_not == reason for reason, name in _REASONS.items()}
 
     @cached_property
@@ -232,7 +298,13 @@ class Result:
     @cached_property
     def calls(self) -> Ints:
         """Each segment's kind after the filters: what plots and exports show."""
-        return np.where(np.any(list(self.hidden.values()), axis=0), REGULAR, self.segments.call)
+        segments = self.segments
+        calls = np.where(np.any(list(self.hidden.values()), axis=0), REGULAR, segments.call)
+        under_floor = self._vouched_for & (segments.why_not == WhyNot.FILTER)
+        calls[under_floor] = np.sign(segments.amplitude[under_floor])
+        for row, note in self.notes_by_row.items():
+            calls[row] = CODES.get(note.kind, calls[row])
+        return calls
 
     @cached_property
     def call_rows(self) -> Ints:

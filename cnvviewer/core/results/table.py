@@ -9,8 +9,10 @@ import numpy as np
 import polars as pl
 
 from cnvviewer.core.genome.features import Features, Spans
-from cnvviewer.core.model.arrays import Floats, Ints
+from cnvviewer.core.model.arrays import Flags, Floats, Ints
 from cnvviewer.core.model.words import listing
+from cnvviewer.core.results import significance
+from cnvviewer.core.results.family.inheritance import inheritance
 from cnvviewer.core.results.gaps import probe_gaps, split_genes
 from cnvviewer.core.results.karyotype import allelic_states, states
 from cnvviewer.core.results.kinds import KINDS
@@ -87,6 +89,20 @@ def _chromosome(result: Result, rows: Ints) -> pl.Series:
 
 def _call(result: Result, rows: Ints) -> pl.Series:
     return _looked_up(result.calls[rows], {code: kind.name for code, kind in KINDS.items()})
+
+
+def _edited(result: Result, rows: Ints) -> Flags:
+    return (result.segments.edited | result.overruled)[rows]
+
+
+def _each(describe: Callable[[Result, int], str | list[str]], separator: str = "") -> Values:
+    """For what is worked out call by call."""
+
+    def values(result: Result, rows: Ints) -> list[str]:
+        cells = (describe(result, row) for row in rows.tolist())
+        return [cell if isinstance(cell, str) else separator.join(cell) for cell in cells]
+
+    return values
 
 
 def _size(result: Result, rows: Ints) -> Ints:
@@ -213,7 +229,7 @@ _COLUMNS = (
            _REAL, _field("margin"), 2),
     Column("gap", "Gap", "Bases in long stretches without probes", _WHOLE, _gap),
     Column("hidden_by", "Hidden by", "What keeps it from being a call", _TEXT, _hidden_by),
-    Column("edited", "Edited", "Shaped by an edit", pl.Boolean, _field("edited")),
+    Column("edited", "Edited", "Shaped by an edit", pl.Boolean, _edited),
     Column("class", "Class", "The reviewer's class", _TEXT, _noted("classification")),
     Column("note", "Note", "The reviewer's note", _TEXT, _noted("text")),
     Column("overlap", "Tracks", "Share of the segment in each of your tracks", _TEXT, _overlap),
@@ -222,16 +238,26 @@ _COLUMNS = (
            _copies("minor"), 0),
     Column("purity", "Purity", "The sample's, if set or fitted", _REAL, _of_model("purity"), 3),
     Column("ploidy", "Ploidy", "The sample's, if set or fitted", _REAL, _of_model("ploidy"), 2),
+    Column("inheritance", "Inheritance", "Where it came from, by the parents' probes", _TEXT,
+           _each(inheritance)),
     # Those that need a genome come last, so that samples without one fit under the same header.
     Column("band", "Band", "Cytogenetic bands", _TEXT, _band),
     Column("gene_count", "No. of genes", "Protein-coding genes", _WHOLE, _gene_count),
     Column("genes", "Genes", "Protein-coding genes that it overlaps", _TEXT, _genes),
     Column("unmeasured_genes", "Unmeasured genes", "Genes in its gaps, where no probe lies", _TEXT,
            partial(_genes, unmeasured=True)),
+    Column("known_region", "Known region", "ClinGen's regions that it matches", _TEXT,
+           _each(significance.known_region_text)),
+    Column("key_genes", "Key genes", "Dosage-sensitive genes, cancer genes, and yours", _TEXT,
+           _each(significance.key_genes, ",")),
+    Column("exons", "Exons", "Those that it holds, of the genes that it cuts", _TEXT,
+           _each(significance.cut_exons, "; ")),
+    Column("population_frequency", "Population", "Allele frequency of such a change in gnomAD",
+           _REAL, significance.frequencies, 6),
 )
 # fmt: on
 COLUMNS = {column.name: column for column in _COLUMNS}
-GENOME_COLUMNS = ("band", "gene_count", "genes", "unmeasured_genes")
+GENOME_COLUMNS = tuple(COLUMNS)[list(COLUMNS).index("band") :]
 
 
 def column_names(result: Result) -> list[str]:

@@ -14,7 +14,7 @@ from cnvviewer.core.genome.genome import Genome
 from cnvviewer.core.model.edits import Edits, Region
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.panel.panel import Panel
-from cnvviewer.core.results.annotation import load_genome
+from cnvviewer.core.results.annotation import load_genome, own_list
 
 Files = str | Path | Iterable[str | Path]
 
@@ -63,16 +63,18 @@ def read_tracks(
 
 @dataclass(frozen=True)
 class Context:
-    """The user's tracks, masks, bands and genes, shared by all samples of a workspace."""
+    """The user's tracks, masks, bands, genes and lists, shared by all samples of a workspace."""
 
     tracks: tuple[IntervalTrack, ...] = ()
     bands_file: Path | None = None
     genes_file: Path | None = None
     panel: Panel | None = None
+    gene_lists: tuple[Path, ...] = ()
 
     @property
     def paths(self) -> tuple[Path, ...]:
         paths = (self.bands_file, self.genes_file, *(track.path for track in self.tracks))
+        paths += self.gene_lists
         panel = self.panel.source.paths if self.panel else ()
         return tuple(dict.fromkeys(filter(None, (*paths, *panel))))
 
@@ -83,24 +85,34 @@ class Context:
         bands: str | Path | None = None,
         genes: str | Path | None = None,
         panel: Files = (),
+        gene_list: Files = (),
     ) -> "Context":
         """With more tracks and masks, and with other bands, genes and panel if they are given."""
         tracks = list(self.tracks)
         for files, is_mask in ((track, False), (mask, True)):
             for path in _listed(files):
                 tracks += read_tracks(path, is_mask)
+        lists = tuple(Path(path).absolute() for path in _listed(gene_list))
+        for path in lists:
+            own_list(path)  # A bad one is refused now, though no build may yet need it.
         return Context(
             tuple(tracks),
             Path(bands) if bands else self.bands_file,
             Path(genes) if genes else self.genes_file,
             _opened(_listed(panel)) or self.panel,
+            tuple(dict.fromkeys(self.gene_lists + lists)),
         )
+
+    @property
+    def listed_genes(self) -> list[str]:
+        """The symbols in the user's own lists."""
+        return [symbol for path in self.gene_lists for symbol in own_list(path).listed]
 
     def masking(self, edits: Edits, chromosomes: tuple[str, ...]) -> Edits:
         return replace(edits, masked=edits.masked + self.masked(chromosomes))
 
     def genome(self, build: str | None) -> Genome | None:
-        return load_genome(build, self.bands_file, self.genes_file)
+        return load_genome(build, self.bands_file, self.genes_file, self.gene_lists)
 
     def tracks_for(self, sample: str) -> tuple[IntervalTrack, ...]:
         """Of a file with the segments of several samples, only this sample's track."""

@@ -3,15 +3,17 @@
 The names of the fields are part of the workspace's file format.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from cnvviewer.core.files.checksum import file_checksum
 from cnvviewer.core.model.edits import Edits
+from cnvviewer.core.model.family import Parents
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.settings import Settings
+from cnvviewer.core.model.signout import SignOut
 from cnvviewer.core.results.notes import Note
 
 Checksum = Callable[[Path], str]
@@ -91,9 +93,15 @@ class Case:
     notes: tuple[Note, ...] = ()
     group: int = 0
     calls: SavedCalls | None = None
+    parents: Parents = field(default_factory=Parents)
+    sign_out: SignOut = field(default_factory=SignOut)
 
     @classmethod
     def of(
         cls, profile: Profile, settings: Settings | None = None, checksum: Checksum = file_checksum
     ) -> "Case":
         return cls(SampleFile.of(profile, checksum), settings or Settings())
+
+
+def pedigree_of(cases: Iterable[Case]) -> dict[str, Parents]:
+    return {case.sample.name: case.parents for case in cases if case.parents}

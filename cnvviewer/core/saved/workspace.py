@@ -8,12 +8,14 @@ from typing import Any
 from cnvviewer import __version__
 from cnvviewer.core.files import stored
 from cnvviewer.core.model.errors import InputError
+from cnvviewer.core.model.family import Pedigree
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.settings import Settings
+from cnvviewer.core.results.family.matching import with_parents
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.results.tracks import Context
-from cnvviewer.core.saved.case import Case, SampleFile
+from cnvviewer.core.saved.case import Case, SampleFile, pedigree_of
 from cnvviewer.core.saved.datafiles import DataFiles, PanelFiles, TrackFile
 from cnvviewer.core.saved.groups import groups_of, joined
 
@@ -52,11 +54,13 @@ class WorkspaceFile:
     genes_file: Path | None = None
     view: dict[str, Any] = field(default_factory=dict)
     panel: PanelFiles | None = None
+    gene_lists: tuple[Path, ...] = ()
 
     @property
     def paths(self) -> list[Path]:
         samples = [file for case in self.cases for file in case.sample.files.values()]
         others = [*(track.path for track in self.tracks), self.bands_file, self.genes_file]
+        others += self.gene_lists
         return [*samples, *filter(None, others), *(self.panel.paths if self.panel else ())]
 
 
@@ -80,7 +84,9 @@ def save_workspace(workspace: Workspace, path: str | Path) -> None:
     )
     panel = PanelFiles.of(context.panel) if context.panel else None
     annotation = tracks, context.bands_file, context.genes_file
-    document = WorkspaceFile(__version__, workspace.cases, *annotation, workspace.view, panel)
+    document = WorkspaceFile(
+        __version__, workspace.cases, *annotation, workspace.view, panel, context.gene_lists
+    )
     stored.save(FORMAT, document, path, document.paths)
 
 
@@ -110,7 +116,13 @@ def open_workspace(
         for case, profile in zip(cases, profiles, strict=True)
     ]
     panel = files.panel(document.panel) if document.panel else None
-    context = Context(tuple(map(files.track, tracks)), bands, genes, panel)
+    context = Context(
+        tuple(map(files.track, tracks)),
+        bands,
+        genes,
+        panel,
+        tuple(filter(files.has, document.gene_lists)),
+    )
     notices = list(dict.fromkeys(files.notices))
     if not document.release:
         notices.append(
@@ -127,19 +139,34 @@ def workspace_results(
     extend: Callable[[Context], Context] = lambda context: context,
     tell: Callable[[tuple[str, ...]], object] = lambda notices: None,
     joint: bool = False,
+    pedigree: Pedigree | None = None,
 ) -> Iterator[Result]:
     """Each sample's result at its saved settings and context, or at changed ones.
 
     `tell` hears about the files, and about calls that differ even at the saved settings.
     """
-    # numba and polars are slow to import
-    from cnvviewer.core.pipeline import analyses_of
-    from cnvviewer.core.saved.calls import calls_of, compare
-
     opened = open_workspace(path, job)
     if not opened.profiles:
         raise InputError(f"{path} holds no sample")
     tell(opened.notices)
+    results = _results(opened, Path(path), job, adjust, extend, tell, joint)
+    pedigree = pedigree or pedigree_of(opened.workspace.cases)
+    yield from with_parents(results, pedigree, lambda notes: tell(tuple(notes)))
+
+
+def _results(
+    opened: Opened,
+    path: Path,
+    job: Job | None,
+    adjust: Callable[[str, Settings], Settings],
+    extend: Callable[[Context], Context],
+    tell: Callable[[tuple[str, ...]], object],
+    joint: bool,
+) -> Iterator[Result]:
+    # numba and polars are slow to import
+    from cnvviewer.core.pipeline import analyses_of
+    from cnvviewer.core.saved.calls import calls_of, compare
+
     profiles, saved = opened.profiles, opened.workspace
     context = extend(saved.context)
     cases = joined(profiles, saved.cases) if joint else saved.cases
@@ -148,11 +175,16 @@ def workspace_results(
     for case, old, analysis in zip(cases, saved.cases, analyses, strict=True):
         settings = adjust(analysis.profile.name, case.settings)
         result = analysis.run(settings, case.edits, job, context, case.notes)
+        result = replace(result, sign_out=case.sign_out)
         as_saved = next(unjoined) if joint else analysis
         if old.calls:
             is_same = not joint and (result.requested, context) == (old.settings, saved.context)
-            again = result if is_same else as_saved.run(old.settings, old.edits, job, saved.context)
+            again = (
+                result
+                if is_same
+                else as_saved.run(old.settings, old.edits, job, saved.context, old.notes)
+            )
             if difference := compare(old.calls, calls_of(again)):
-                advice = f"`cnvviewer segment {Path(path).name} --saved-calls` exports the old ones"
+                advice = f"`cnvviewer segment {path.name} --saved-calls` exports the old ones"
                 tell((f"{difference.describe(_MOST_CALLS_NAMED)} {advice}.",))
         yield result

@@ -40,7 +40,12 @@ FORMATS = (
 )
 
 
-def format_of(path: str | Path) -> ExportFormat:
+_GENE_STATES = ExportFormat(".tsv", "gene_states", "Genes by samples")
+
+
+def format_of(path: str | Path, options: ExportOptions | None = None) -> ExportFormat:
+    if options and options.genes:
+        return _GENE_STATES
     by_suffix = {known.suffix: known for known in FORMATS}
     return by_suffix[suffix_among(path, by_suffix)]
 
@@ -53,7 +58,7 @@ def check_output(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
 
 def render(result: "Result", path: str | Path, options: ExportOptions | None = None) -> Any:
     """One sample's part of the file at `path`, as JSON data that no longer needs the probes."""
-    chosen = format_of(path)
+    chosen = format_of(path, options)
     if Path(path).exists():
         check_target(path, result.input_paths)
     options = options or ExportOptions()
@@ -65,7 +70,7 @@ def render(result: "Result", path: str | Path, options: ExportOptions | None = N
 
 
 def wants_confidence(path: str | Path, options: ExportOptions) -> bool:
-    chosen = format_of(path)
+    chosen = format_of(path, options)
     return chosen.needs_confidence or (chosen.shows_confidence and options.confidence)
 
 
@@ -76,6 +81,6 @@ def write_rendered(
     inputs: Iterable[str | Path] = (),
 ) -> None:
     """Join what `render` gave into one file."""
-    writer = format_of(path).writer
+    writer = format_of(path, options).writer
     with atomic_path(path, inputs) as temporary, temporary.open("wb") as stream:
         writer.write(pieces, stream, options or ExportOptions())

@@ -54,7 +54,9 @@ def _rows(result: Result, options: ExportOptions) -> Iterator[tuple[str, int, in
     for row in range(len(segments)) if result.settings.all_segments else result.call_rows:
         kind, mean = KINDS[result.calls[row]], segments.mean[row]
         start, end = int(segments.start[row]), int(segments.end[row])
-        name = f"{kind.name}|{mean:z.4f}" + ("|edited" if segments.edited[row] else "")
+        name = f"{kind.name}|{mean:z.4f}" + (
+            "|edited" if segments.edited[row] or result.overruled[row] else ""
+        )
         score = round(1000 * min(1.0, _strength(result, row)))
         colour = ",".join(map(str, kind.rgb))
         rest = f"{name}\t{score}\t.\t{start}\t{end}\t{colour}"

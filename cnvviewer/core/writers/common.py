@@ -93,13 +93,3 @@ def require_one_build(sample_by_build: dict[str | None, str]) -> None:
     known = [f"{name} is on {build}" for build, name in sample_by_build.items() if build]
     if len(known) > 1:
         raise InputError(f"{known[0]} and {known[1]}: export each build to a file of its own")
-
-
-def require_genome(result: Result, part: str) -> None:
-    """`part` is `bands` or `genes`."""
-    if not (result.genome and getattr(result.genome, part)):
-        why = f"none ship for {result.build}" if result.build else "its genome build is not stated"
-        raise InputError(
-            f"this export needs the {part} of {result.profile.name}, and {why}: "
-            f"choose a build (--build) or give your own file (--{part})"
-        )

@@ -7,7 +7,7 @@ from cnvviewer.core.genome.features import Features, Spans
 from cnvviewer.core.results.gaps import split_genes
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.results.table import segment_table
-from cnvviewer.core.writers.common import require_genome, spelled, table_text, write_texts
+from cnvviewer.core.writers.common import spelled, table_text, write_texts
 from cnvviewer.core.writers.options import ExportOptions
 
 write = write_texts
@@ -27,7 +27,7 @@ _OF_THE_GENE = {
 
 
 def render(result: Result, options: ExportOptions) -> str:
-    require_genome(result, "genes")
+    result.genome_with("genes")
     return table_text(spelled(gene_table(result), options))
 
 

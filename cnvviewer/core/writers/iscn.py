@@ -5,13 +5,13 @@ from typing import BinaryIO
 
 from cnvviewer.core.results.iscn import DRAFT, iscn
 from cnvviewer.core.results.result import Result
-from cnvviewer.core.writers.common import require_genome, write_lines
+from cnvviewer.core.writers.common import write_lines
 from cnvviewer.core.writers.options import ExportOptions
 
 
 def render(result: Result, options: ExportOptions) -> str:
-    require_genome(result, "bands")
-    edited = "\tedited" if result.own_edits else ""
+    result.genome_with("bands")
+    edited = "\tedited" if result.own_edits or result.overruled.any() else ""
     doubt = "\tcheck the build" if result.build_warning else ""
     return f"{' '.join(result.profile.name.split())}\t{iscn(result)}{edited}{doubt}"
 

@@ -44,6 +44,11 @@ def _sentences(result: Result) -> Iterator[str]:
         yield "Support and intervals come from segmenting replicates with added noise."
     if result.genome is not None:
         yield f"The annotation is that of {_annotation(result)}."
+    if result.parents:
+        names = " and ".join(parent.profile.name for parent in result.parents.values())
+        yield f"Inheritance was tested on the probes of {names} in each call."
+    if result.overruled.any():
+        yield "A reviewer overruled the kind or copies of some calls, which are marked as edited."
     if result.edits.masked:
         yield "Probes in masked regions did not count in the fit."
     if result.own_edits:
@@ -104,6 +109,10 @@ def _thresholds(result: Result) -> str:
         thresholds.append(f"{settings.min_probes:,} probes or more")
     if settings.min_size:
         thresholds.append(f"{settings.min_size:,} bases or more")
+    sizes = settings.min_loss_size, settings.min_gain_size, settings.min_roh_size
+    for size, kind in zip(sizes, ("a loss", "a gain", "a homozygous run"), strict=True):
+        if size:
+            thresholds.append(f"for {kind}, {size:,} bases or more")
     if settings.min_support:
         thresholds.append(f"a support of {settings.min_support:.0%} or more")
     return " and ".join(thresholds)
@@ -111,6 +120,4 @@ def _thresholds(result: Result) -> str:
 
 def _annotation(result: Result) -> str:
     own = [file.name for file in (result.context.bands_file, result.context.genes_file) if file]
-    bundled = result.genome and result.genome.genes and not result.context.genes_file
-    build = [f"{result.build}{' (GENCODE 32)' if bundled else ''}"] if result.build else []
-    return " and ".join(build + own)
+    return " and ".join([*filter(None, [result.build]), *own])

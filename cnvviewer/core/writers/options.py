@@ -13,11 +13,13 @@ class ExportOptions:
     """chromosome_style: as in the input, `chr1` or `1`. track_line: start BED with `track`.
 
     confidence: fill in support and intervals in the tables, which takes a bootstrap.
+    genes: write the table of these genes, in place of the segments.
     """
 
     chromosome_style: str = "input"
     track_line: bool = False
     confidence: bool = False
+    genes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.chromosome_style not in CHROMOSOME_STYLES:

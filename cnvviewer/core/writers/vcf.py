@@ -48,6 +48,7 @@ _FIELDS = (
     ("INFO", "MOSAIC", "1", "Float", "Share of the (tumour) cells that carry the change"),
     ("INFO", "SUPPORT", "1", "Float", "Share of noisy replicates that repeat the call"),
     ("INFO", "GAP", "1", "Integer", "Bases in long stretches without probes"),
+    ("INFO", "INHERITANCE", "1", "String", "de_novo, maternal, paternal or both"),
     ("INFO", "EDITED", "0", "Flag", "Shaped by a reviewer's edit"),
     ("INFO", "CLASS", "1", "String", "The reviewer's class"),
     ("INFO", "NOTE", "1", "String", "The reviewer's note"),
@@ -56,7 +57,16 @@ _FIELDS = (
 )
 _COLUMNS = ("chromosome", "start", "end", "probes", "mean", "copy_number", "gap", "edited")
 _COLUMNS_OF_STATE = ("call", "baf", "alleles", "whole_copies", "minor_copies", "mosaic_fraction")
-_COLUMNS_OF_REVIEW = ("support", "start_low", "start_high", "end_low", "end_high", "class", "note")
+_COLUMNS_OF_REVIEW = (
+    "support",
+    "start_low",
+    "start_high",
+    "end_low",
+    "end_high",
+    "class",
+    "note",
+    "inheritance",
+)
 _HEADER = ("#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO", "FORMAT")
 
 
@@ -140,6 +150,7 @@ def _record(
         "MOSAIC": cells["mosaic_fraction"],
         "SUPPORT": cells["support"],
         "GAP": cells["gap"] or None,
+        "INHERITANCE": one_word(cells["inheritance"]) or None,
         "EDITED": cells["edited"] or None,
         "CLASS": _encoded(cells["class"]),
         "NOTE": _encoded(cells["note"]),

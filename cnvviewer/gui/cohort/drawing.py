@@ -1,21 +1,25 @@
 """Draw a cohort: frequencies above, the heat map below. Serves the window and the figure."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
-from PySide6.QtGui import QFont, QImage
+from PySide6.QtGui import QColor, QFont, QPainter
 
-from cnvviewer.core.files.atomic import atomic_path
+from cnvviewer.core.files.atomic import suffix_among, write_bytes
 from cnvviewer.core.genome.locus import format_size
 from cnvviewer.core.model.arrays import Floats
-from cnvviewer.core.model.errors import SettingError
 from cnvviewer.gui.cohort.heat import FULL_COLOUR, heat_image, scale_colours
 from cnvviewer.gui.cohort.scene import FrequencyPanel, Scene
 from cnvviewer.gui.drawing.canvas import Canvas
+from cnvviewer.gui.figures.canvas import WIDTH, FigureCanvas
+from cnvviewer.gui.figures.export import DEVICES
+from cnvviewer.gui.figures.figure import figure_font
 from cnvviewer.gui.state.view import View, round_steps
+from cnvviewer.gui.toolkit.palette import LIGHT, Palette
 
 _GUTTER, _VALUE_GUTTER, _LINE = 112, 60, 20
 _SMALLEST_NAME = 6.5  # points from one row to the next
@@ -29,33 +33,42 @@ def draw_scene(scene: Scene, rows: range, canvas: Canvas) -> None:
     for panel in scene.panels:
         canvas.top, canvas.bottom = canvas.bottom + 6, round(canvas.bottom + 6 + share)
         _frequencies(canvas, scene, panel)
+        if panel is scene.panels[0]:
+            _peak_labels(canvas, scene)
     _ruler(canvas, canvas.bottom + _LINE / 2)
     canvas.top = canvas.bottom + _LINE
     canvas.bottom = max(canvas.height - _LINE - 2, canvas.top + 1)
     canvas.y_range = rows.stop, rows.start
     _legend(canvas, scene, canvas.height - _LINE / 2 - 1)
+    if (canvas.bottom - canvas.top) / len(rows) < _SMALLEST_NAME:
+        canvas.side_title("Samples", 12 if scene.order.values else canvas.left - 48)
     _row_names(canvas, scene, rows)
     _heat_map(canvas, scene, rows)
     _row_groups(canvas, scene, rows)
 
 
+class _Figure:
+    def __init__(self, scene: Scene, view: View, colours: Palette) -> None:
+        self._scene, self._view, self._colours = scene, scene.axis.fit(view), colours
+        self.width, self.height = WIDTH, int(np.clip(20 * len(scene.cohort.samples), 520, 760))
+
+    def paint(self, painter: QPainter) -> None:
+        scene, colours = self._scene, self._colours
+        painter.setFont(figure_font(11))
+        painter.fillRect(QRectF(0, 0, self.width, self.height), QColor(colours.surface))
+        canvas = FigureCanvas(painter, self.height, scene.axis, self._view, colours)
+        draw_scene(scene, range(len(scene.cohort.samples)), canvas)
+
+
 def save_figure(
-    scene: Scene, path: Path, view: View | None = None, inputs: Iterable[Path] = ()
+    scene: Scene,
+    path: Path,
+    view: View | None = None,
+    inputs: Iterable[Path] = (),
+    palette: Palette = LIGHT,
 ) -> None:
-    if path.suffix.lower() != ".png":
-        raise SettingError(f"the heat map is written as PNG: end {path} with .png")
-    scale, rows = 3, range(len(scene.cohort.samples))
-    height = int(np.clip(14 * len(rows) / 0.6, 500, 1000))
-    image = QImage(1200 * scale, height * scale, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(scale)
-    font = QFont()
-    font.setPixelSize(12)
-    canvas = Canvas(image, font, scene.axis, scene.axis.fit(view or View()))
-    with canvas.painter:
-        draw_scene(scene, rows, canvas)
-    with atomic_path(path, inputs) as temporary:
-        if not image.save(str(temporary), "PNG"):  # type: ignore[call-overload]
-            raise OSError("the image could not be saved")
+    device = DEVICES[suffix_among(path, DEVICES)]
+    write_bytes(path, device(_Figure(scene, view or View(), palette)), inputs)
 
 
 def axis_shift(scene: Scene, view: View) -> int:
@@ -64,11 +77,12 @@ def axis_shift(scene: Scene, view: View) -> int:
 
 
 def _frequencies(canvas: Canvas, scene: Scene, panel: FrequencyPanel) -> None:
-    reach = 100 * max(1.2 * scene.highest_share, 0.1)
+    reach = 100 * max(1.5 * scene.highest_share, 0.1)  # with room for the labels
     canvas.y_range = -reach, reach
     canvas.stripes()
-    ticks = round_steps(0, 0.85 * reach, 4)[-1] * np.array([-1, 0, 1])
+    ticks = round_steps(0, min(0.85 * reach, 100), 4)[-1] * np.array([-1, 0, 1])
     canvas.value_labels(ticks, [f"{abs(tick):g}%" for tick in ticks])
+    canvas.side_title("% lost  |  % gained", canvas.left - 48)
     y = canvas.y(ticks)
     canvas.boxes((canvas.left, canvas.right), (y, y), canvas.colours.line, 0.6)
     shift = axis_shift(scene, canvas.view)
@@ -78,13 +92,34 @@ def _frequencies(canvas: Canvas, scene: Scene, panel: FrequencyPanel) -> None:
     for direction, shares in panel.shares.items():
         colour = canvas.colours.of_call(direction)
         tops = canvas.y(100 * direction * _highest(scene, shares, edges + shift))
-        canvas.boxes((x[:-1], x[1:]), (canvas.y(0), tops), colour, least=0)
+        steps = np.flatnonzero(np.diff(tops, prepend=np.inf, append=np.inf))
+        canvas.boxes(
+            (x[steps[:-1]], x[steps[1:]]), (canvas.y(0), tops[steps[:-1]]), colour, least=0
+        )
         start, end = canvas.x(scene.marks[direction].T - shift)
         edge = canvas.top if direction > 0 else canvas.bottom - 3
         canvas.boxes((start, end), (edge, edge + 3), colour, least=3)
     canvas.text(
         canvas.left + 6, canvas.top + 12, canvas.fitted(panel.title, 300), canvas.colours.text
     )
+
+
+def _peak_labels(canvas: Canvas, scene: Scene) -> None:
+    """Beside the bars that mark the regions, in two lines. One that has no room is left out."""
+    title = canvas.left, canvas.left + 12 + canvas.width_of(scene.panels[0].title)
+    taken: dict[tuple[int, int], list] = defaultdict(list, {(1, 0): [title]})
+    for label in scene.labels:
+        x = float(canvas.x(label.place - axis_shift(scene, canvas.view)))
+        half = canvas.width_of(label.text) / 2 + 3
+        middle = min(max(x, canvas.left + half), canvas.right - half)
+        for line in range(2) if canvas.left <= x <= canvas.right else ():
+            others = taken[label.direction, line]
+            if all(middle + half <= left or middle - half >= right for left, right in others):
+                others.append((middle - half, middle + half))
+                edge = canvas.top if label.direction > 0 else canvas.bottom
+                y = edge + label.direction * (12 + 12 * line)
+                canvas.text(middle, y, label.text, canvas.colours.of_call(label.direction), 0.5)
+                break
 
 
 def _highest(scene: Scene, shares: Floats, edges: Floats) -> Floats:
@@ -100,6 +135,7 @@ def _ruler(canvas: Canvas, y: float) -> None:
     view = canvas.view
     if view.chromosome is None:
         canvas.position_labels(y, *canvas.chromosome_labels())
+        canvas.text(canvas.left - 7, y, "Chromosome", canvas.colours.text, anchor=1)
         return
     name = canvas.fitted("chr" + view.chromosome.removeprefix("chr"), _GUTTER - 30)
     canvas.text(canvas.left - 24, y, name, canvas.colours.text, anchor=1)
@@ -150,7 +186,9 @@ def _row_groups(canvas: Canvas, scene: Scene, rows: range) -> None:
             edges = [y, y + height]
             canvas.boxes((canvas.left, canvas.right), (edges, edges), canvas.colours.text, 0.7)
             right = _VALUE_GUTTER if named else canvas.left - 7
-            text = canvas.fitted(label, right - 4)
+            full = f"{order.title.removeprefix('sorted by ')}: {label}"
+            room = right - (4 if named else 24)
+            text = full if canvas.width_of(full) <= room else canvas.fitted(label, room)
             canvas.text(right, y + height / 2, text, canvas.colours.text, anchor=1)
             if named:
                 canvas.painter.drawLine(QLineF(right + 4, y + 2, right + 4, y + height - 2))
@@ -171,4 +209,5 @@ def _legend(canvas: Canvas, scene: Scene, y: float) -> None:
     canvas.text(x - 6, y, low, anchor=1)
     room = x - canvas.width_of(low) - canvas.left - 20
     caption = f"{len(scene.cohort.samples):,} samples, {scene.order.title}"
+    caption += "; bars mark significant regions" * bool(scene.labels)
     canvas.text(canvas.left, y, canvas.fitted(caption, room))

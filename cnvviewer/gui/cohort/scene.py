@@ -1,5 +1,6 @@
 """Everything that the cohort plot shows, worked out ahead of drawing."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from cnvviewer.core.cohort.attributes import Groups
 from cnvviewer.core.cohort.cohort import Cohort
 from cnvviewer.core.cohort.frequency import CHANGES, Frequencies, frequencies
 from cnvviewer.core.cohort.ordering import Order
-from cnvviewer.core.cohort.regions import regions_of
+from cnvviewer.core.cohort.regions import peak_labels, regions_of
 from cnvviewer.core.model.arrays import Floats, Ints
 from cnvviewer.core.model.words import counted
 from cnvviewer.core.segmentation.segments import GAIN, LOSS
@@ -24,6 +25,13 @@ class FrequencyPanel:
     shares: dict[int, Floats]
 
 
+@dataclass(frozen=True)
+class PeakLabel:
+    text: str
+    direction: int
+    place: float  # on the axis
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     """`marks` has, by direction, the start and end of each significant region on the axis."""
@@ -35,6 +43,7 @@ class Scene:
     panels: list[FrequencyPanel]
     marks: dict[int, Ints]
     highest_share: float
+    labels: tuple[PeakLabel, ...]
 
 
 def make_scene(
@@ -56,5 +65,14 @@ def make_scene(
     for direction, change in CHANGES.items():
         own = [] if regions is None else regions_of(regions.filter(pl.col("change") == change))
         marks[direction] = np.array([cohort.span(region) for region in own]).reshape(-1, 2)
+    labels = () if regions is None else tuple(_labels(cohort, regions))
     highest = max(float(share.max()) for panel in panels for share in panel.shares.values())
-    return Scene(cohort, Axis(cohort.outline, None), order, pieces, panels, marks, highest)
+    return Scene(cohort, Axis(cohort.outline, None), order, pieces, panels, marks, highest, labels)
+
+
+def _labels(cohort: Cohort, regions: pl.DataFrame) -> Iterator[PeakLabel]:
+    """The most significant first, as they get the room."""
+    regions = regions.sort("q", maintain_order=True)
+    texts, peaks = peak_labels(regions, cohort.genome), regions_of(regions, "peak_")
+    for text, peak, change in zip(texts, peaks, regions["change"], strict=True):
+        yield PeakLabel(text, GAIN if change == "gain" else LOSS, sum(cohort.span(peak)) / 2)

@@ -225,5 +225,7 @@ class CohortWindow(QMainWindow):
             study.open_paths(study.paths, options)
 
     def _ask_figure(self) -> None:
-        if path := dialogs.file_to_save(self, "Export Figure", "cohort", {".png": "PNG image"}):
+        if path := dialogs.file_to_save(
+            self, "Export Figure", "cohort", {".png": "Picture", ".svg": "Drawing", ".pdf": "PDF"}
+        ):
             self.export_figure(path)

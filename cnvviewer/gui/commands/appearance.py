@@ -26,11 +26,11 @@ class Appearance(Commands):
             self.several,
         )
         self.colours = self.menu("Colo&urs", self._fill_colours)
-        self.calls_only = self._remembered("Only &Calls in the Table", "calls_only")
+        self.calls_only = self._remembered("Only &Calls in the Table", "calls_only", True)
         self.all_columns = self._remembered("&All Columns in the Table", "all_columns")
 
-    def _remembered(self, text: str, key: str) -> QAction:
-        return self.toggle(text, lambda on: preferences.put(key, on), preferences.get(key, False))
+    def _remembered(self, text: str, key: str, usual: bool = False) -> QAction:
+        return self.toggle(text, lambda on: preferences.put(key, on), preferences.get(key, usual))
 
     def _fill_tracks(self, menu: QMenu) -> None:
         hidden = self.navigator.hidden_tracks

@@ -8,8 +8,11 @@ from typing import Any
 from PySide6.QtWidgets import QMenu, QWidget
 
 from cnvviewer.core.genome.builds import BUILDS, build_of
-from cnvviewer.core.results.tracks import IntervalTrack, read_tracks
+from cnvviewer.core.genome.genome import Genome
+from cnvviewer.core.model.words import listing
+from cnvviewer.core.results.tracks import Context, IntervalTrack, read_tracks
 from cnvviewer.gui.commands.base import Commands
+from cnvviewer.gui.state.document import Sample
 from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.toolkit import dialogs
 from cnvviewer.gui.toolkit.menu_entries import add_choices, add_entries
@@ -35,6 +38,15 @@ class ContextCommands(Commands):
                 ),
             ),
         ]
+        self.gene_lists = [
+            self.action("Add Gene &List or ClinGen List…", self._browse_lists),
+            self.action(
+                "F&orget Added Lists",
+                lambda: self._change("Forget Lists", gene_lists=()),
+                needs=lambda: self.state.document.context.gene_lists,
+            ),
+            self.action("&Sources of the Annotation…", self._show_sources, needs=self._genome),
+        ]
         self.add = self.action("Add &Track (BED or SEG)…", partial(self._browse, False), "Ctrl+T")
         self.add_mask = self.action("Add Regions to &Mask…", partial(self._browse, True))
         self.masks = self.menu("&Use as Mask", self._fill_masks)
@@ -46,16 +58,22 @@ class ContextCommands(Commands):
         return build_of(sample.profile, sample.case.settings.facts) if sample else None
 
     def set_build(self, build: str | None) -> None:
-        """The samples of one file share their positions, and so their build."""
+        """It serves the samples of one file, and of files opened together that state none."""
         document, current = self.state.document, self.state.sample
         if current is None or build == self.build:
             return
         path = current.profile.source.path
         if build is None and current.profile.build:
             self.warn(f"{current.profile.name} states its build, {current.profile.build}.")
+
+        def follows(sample: Sample) -> bool:
+            together = current.opened_with and sample.opened_with is current.opened_with
+            agrees = sample.case.settings.build in (None, current.case.settings.build)
+            return bool(together and agrees and not sample.profile.build)
+
         samples = tuple(
             sample.with_settings(replace(sample.case.settings, build=build))
-            if sample is current or (path and sample.profile.source.path == path)
+            if sample is current or (path and sample.profile.source.path == path) or follows(sample)
             else sample
             for sample in document.samples
         )
@@ -68,6 +86,28 @@ class ContextCommands(Commands):
             self._change("Add Track", tracks=(*others, *tracks))
             if self.state.sample is None:
                 self.warn(f"{tracks[0].name} holds regions, not probes: open an array too.")
+
+    def add_gene_lists(self, paths: list[Path]) -> None:
+        def add(read: Context) -> None:
+            old = self.state.document.context.gene_lists
+            self._change("Add List", gene_lists=tuple(dict.fromkeys(old + read.gene_lists)))
+            self.state.said.emit(f"Added {listing(path.name for path in paths)}.")
+
+        if paths:
+            task = self.start(
+                "Reading the list…", lambda _: Context().with_files(gene_list=paths), add
+            )
+            task.failed.connect(self.warn)
+
+    def _browse_lists(self) -> None:
+        self.add_gene_lists(dialogs.files_to_open(self.dialog_parent, "Add List", several=True))
+
+    def _genome(self) -> Genome | None:
+        return self.state.result.genome if self.state.result else None
+
+    def _show_sources(self) -> None:
+        if genome := self._genome():
+            dialogs.tell(self.dialog_parent, "Sources", "\n".join(genome.sources))
 
     def _relevant(self, tracks: tuple[IntervalTrack, ...]) -> tuple[IntervalTrack, ...]:
         """A SEG file of several samples shows each under its own name; failing that, ask."""

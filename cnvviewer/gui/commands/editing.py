@@ -128,8 +128,6 @@ class Editing(Commands):
         result = replace(result, notes=self.state.sample.case.notes)
         dialog = NoteDialog(self.dialog_parent, segment_title(result, row), note_of(result, row))
         if dialogs.run(dialog) and self.state.document.find(result.profile.as_read):
-            notes = annotate(
-                result, row, dialog.classification.currentData(), dialog.text.toPlainText()
-            )
+            notes = annotate(result, row, **dialog.changes())
             self.state.choose(result.profile.as_read)
             self.state.change_case("Note", notes=notes)

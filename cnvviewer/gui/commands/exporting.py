@@ -1,6 +1,7 @@
 """Exports, figures and reports. Each is of the settled result on the screen."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -26,7 +27,9 @@ _REPORTS = {".pdf": "PDF", ".html": "Web page"}
 
 
 class Exporting(Commands):
-    def __init__(self, state: WindowState, parent: QWidget) -> None:
+    def __init__(
+        self, state: WindowState, parent: QWidget, genes: Callable[[], tuple[str, ...]]
+    ) -> None:
         super().__init__(state, parent)
         self.running: set[Task] = set()
         table = partial(self._ask, "{}", _TABLES, self.export_table)
@@ -37,10 +40,21 @@ class Exporting(Commands):
         self.all = self.action("Export All Sa&mples…", tables, "Ctrl+Shift+E", self.several)
         self.figure = self.action("Export &Figure of This View…", figure, "Ctrl+Shift+F")
         self.report = self.action("Export Re&port…", report, "Ctrl+R")
+        self.genes = self.action("Export Genes &by Samples…", lambda: self._ask_for_genes(genes()))
         self.options = self.menu("Export Op&tions", _fill_options)
 
-    def export_table(self, path: Path, every: bool = False) -> None:
-        options = export_options(self.state.wants_confidence)
+    def _ask_for_genes(self, genes: tuple[str, ...]) -> None:
+        if genes:
+            self._ask(
+                "genes",
+                {".tsv": "Genes by samples"},
+                partial(self.export_table, every=True, genes=genes),
+            )
+        else:
+            self.state.said.emit("Type some genes on the Genes page first.")
+
+    def export_table(self, path: Path, every: bool = False, genes: tuple[str, ...] = ()) -> None:
+        options = replace(export_options(self.state.wants_confidence), genes=genes)
         samples = self.state.document.samples if every else [self.state.sample]
 
         def write(results: Iterator[Result]) -> None:

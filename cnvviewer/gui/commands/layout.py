@@ -19,7 +19,12 @@ class LayoutCommands(Commands):
         self.sort = self.menu("&Sort the Table By", self._fill_sorting)
         self.focus = [
             self.action("The P&lot", view.plot.setFocus, "F6"),
-            self.action("The &Table", view.table.view.setFocus, "F7"),
+            self.action("The &Table", partial(view.open_table, view.table, view.table.view), "F7"),
+            self.action(
+                "G&enes by Samples",
+                partial(view.open_table, view.genes, view.genes.names),
+                "Ctrl+G",
+            ),
             self.action("The Sa&mple List", view.samples.list.setFocus, "F8"),
         ]
         self.pages = [

@@ -26,14 +26,17 @@ class Loaded:
 
     samples: list[Sample] = field(default_factory=list)
     tracks: list[tuple[IntervalTrack, ...]] = field(default_factory=list)
+    gene_lists: list[Path] = field(default_factory=list)
     questions: list["NeedsAnswer"] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
 
 
 def load(paths: Sequence[Path], options: dict[str, Any], settings: Settings, job: Job) -> Loaded:
     from cnvviewer.core.readers import NeedsAnswer, file_kind, group_files
+    from cnvviewer.core.readers.gene_lists import is_clingen_list
 
-    loaded, checksum = Loaded(), cache(file_checksum)
+    loaded, checksum = Loaded(gene_lists=list(filter(is_clingen_list, paths))), cache(file_checksum)
+    paths = [path for path in paths if path not in loaded.gene_lists]
     intervals = [
         path for path in paths if not options.get("columns") and file_kind(path) == "intervals"
     ]

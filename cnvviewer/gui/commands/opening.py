@@ -10,7 +10,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from cnvviewer.core.files.suffixes import PRESET, is_panel, is_workspace
+from cnvviewer.core.files.suffixes import PEDIGREES, PRESET, is_panel, is_workspace
 from cnvviewer.core.model.settings import Settings
 from cnvviewer.core.model.words import counted, listing
 from cnvviewer.gui.commands import loading
@@ -29,6 +29,7 @@ from cnvviewer.gui.toolkit.menu_entries import add_entries
 class Opening(Commands):
     folders_chosen = Signal(list)  # for the cohort window
     panels_chosen = Signal(list)
+    pedigree_chosen = Signal(Path)
     cancelled = Signal()
 
     def __init__(
@@ -75,7 +76,8 @@ class Opening(Commands):
         folders = [path for path in paths if path.is_dir()]
         preset_files = [path for path in paths if path.suffix.lower() == PRESET]
         panels = list(filter(is_panel, paths))
-        files = [path for path in paths if path not in folders + preset_files + panels]
+        pedigrees = [path for path in paths if path.suffix.lower() in PEDIGREES]
+        files = [path for path in paths if path not in folders + preset_files + panels + pedigrees]
         if folders:
             self.folders_chosen.emit(folders)
 
@@ -84,6 +86,8 @@ class Opening(Commands):
                 self._tuning.load_preset(path)
             if panels:
                 self.panels_chosen.emit(panels)
+            for path in pedigrees:
+                self.pedigree_chosen.emit(path)
             then()
 
         if not files:
@@ -125,13 +129,15 @@ class Opening(Commands):
             self.warn(error)
         known = {_identity(sample): sample for sample in self.state.document.samples}
         if new := [sample for sample in loaded.samples if _identity(sample) not in known]:
-            self.state.add(new)
+            together = object()
+            self.state.add(replace(sample, opened_with=together) for sample in new)
             self.state.said.emit(f"Opened {counted(len(new), 'sample')}.")
         elif loaded.samples:
             self.state.choose(known[_identity(loaded.samples[0])].profile)
             self.state.said.emit("That file is open already.")
         for tracks in loaded.tracks:
             self._context.add_tracks(tracks)
+        self._context.add_gene_lists(loaded.gene_lists)
         then()
         self._ask(loaded.questions)
 
@@ -184,7 +190,7 @@ class Opening(Commands):
             elif new := fresh.pop(old.profile.name, None):
                 settings = replace(old.case.settings, mu=None, sigma=None)
                 case = replace(old.case, sample=new.case.sample, settings=settings)
-                samples.append(replace(new, case=case))
+                samples.append(replace(new, case=case, opened_with=old.opened_with))
                 shown = new if old is self.state.sample else shown
         document = replace(self.state.document, samples=(*samples, *fresh.values()))
         self.state.commit("Change of Scale and Columns", document)

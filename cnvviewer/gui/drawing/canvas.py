@@ -124,6 +124,14 @@ class Canvas:
         start = x - anchor * metrics.horizontalAdvance(text)
         self.painter.drawText(QPointF(start, y + metrics.capHeight() / 2), text)
 
+    def side_title(self, text: str, x: float = 12) -> None:
+        """Upright, beside the value axis."""
+        self.painter.save()
+        self.painter.translate(x, (self.top + self.bottom) / 2)
+        self.painter.rotate(-90)
+        self.text(0, 0, text, self.colours.text, anchor=0.5)
+        self.painter.restore()
+
     def stripes(self) -> None:
         """Shade every other chromosome."""
         if self.view.chromosome is None:
@@ -221,7 +229,7 @@ class ProbeLayer:
         key = profile, id(values), canvas.axis, view, canvas.y_range, size, colours
         if key != self._key:
             origins = canvas.axis.origins_in(view, profile)
-            edges = colours.warning if dot >= 1 else colours.probe
+            edges = colours.muted if dot >= 1 else colours.probe
             ranges = (view.left, view.right), canvas.y_range
             self._image = probe_image(
                 profile, values, origins, *ranges, size, colours.probe, edges,

@@ -1,12 +1,10 @@
-"""What lies over the log2 ratios: other tools' segments, and the legend."""
+"""What lies over the log2 ratios: other tools' segments, and the levels of copy numbers."""
 
 import numpy as np
 from PySide6.QtCore import Qt
 
 from cnvviewer.core.results.copies.model import CopyModel
-from cnvviewer.core.results.kinds import KINDS
 from cnvviewer.core.results.result import Result
-from cnvviewer.core.segmentation.segments import GAIN, LOSS
 from cnvviewer.gui.drawing.canvas import Canvas
 from cnvviewer.gui.toolkit import theme
 
@@ -40,28 +38,3 @@ def draw_comparisons(canvas: Canvas, result: Result, stacked: bool = False) -> N
             x, y = (left[known], right[known]), canvas.y(values[known])
             for line in (y - 3, y + 3):
                 canvas.boxes(x, (line, line), canvas.colours.warning, least=1.5)
-
-
-def draw_legend(canvas: Canvas, result: Result, free_from: float) -> None:
-    """Right-aligned above the plot; entries that do not fit are left out from the end."""
-    colours, edits = canvas.colours, result.edits
-    kinds = dict.fromkeys((GAIN, LOSS, *np.unique(result.calls[result.call_rows]).tolist()))
-    # Text, colour, opacity, and the width and height of the key.
-    entries = [(KINDS[kind].name, colours.of_call(kind), 1.0, 12, 3) for kind in kinds]
-    if result.stands_out_uncalled.any():
-        entries.append(("not called", colours.muted, 0.55, 12, 6))
-    if any(track.has_values for track in result.tracks):
-        entries.append(("other tool", colours.warning, 1.0, 12, 2))
-    if edits.breaks or edits.regular or edits.joined:
-        entries.append(("your edit", colours.edit, 1.0, 6, 6))
-    entries.append(("regular band", colours.band, 0.35, 12, 8))
-    entries.append(("···  call floor", colours.muted, 0.0, 0, 0))
-    if result.settings.merge:
-        entries.append(("merged break", colours.muted, 0.6, 1, 9))
-    widths = np.cumsum([canvas.width_of(text) + key + 18 for text, _, _, key, _ in entries])
-    count = int(np.searchsorted(widths, canvas.right - free_from))
-    x, y = canvas.right + 13 - (widths[count - 1] if count else 0), canvas.top / 2
-    for text, colour, opacity, width, height in entries[:count]:
-        canvas.boxes((x, x + width), (y - height / 2, y + height / 2), colour, opacity)
-        canvas.text(x + width + 5, y, text)
-        x += canvas.width_of(text) + width + 18

@@ -14,6 +14,7 @@ from cnvviewer.core.segmentation.solver.prior import regular_band
 from cnvviewer.gui.drawing.canvas import Canvas
 from cnvviewer.gui.toolkit import theme
 
+_NARROW, _MOST_BEAMS = 7, 60  # points; more beams would hide the probes
 _TALL_BREAKS = 60  # more merged breaks than this in view are drawn as ticks only
 
 
@@ -32,6 +33,7 @@ class SegmentLayers:
     def draw(self) -> None:
         """What the window and figures both show, from back to front."""
         self.call_shading()
+        self.narrow_calls()
         self.baseline()
         self.intervals()
         self.means()
@@ -62,6 +64,21 @@ class SegmentLayers:
                 x = self._left[these], self._right[these]
                 y = self._mean[these], canvas.y(self._expected[these])
                 canvas.boxes(x, y, self._colours.of_call(call), 0.2)
+
+    def narrow_calls(self) -> None:
+        """A beam over the whole height, or a short call would look like one more outlier."""
+        canvas = self._canvas
+        is_narrow = self._right - self._left < _NARROW
+        if not 0 < np.count_nonzero(is_narrow & (self._calls != REGULAR)) <= _MOST_BEAMS:
+            return
+        for call, these in self._by_call:
+            if call != REGULAR:
+                these, colour = these[is_narrow[these]], self._colours.of_call(call)
+                x, y = (self._left[these] + self._right[these]) / 2, self._mean[these]
+                canvas.boxes((x, x), (canvas.top, canvas.bottom), colour, 0.16, least=_NARROW)
+                canvas.boxes((x, x), (y, canvas.y(self._expected[these])), colour, least=2)
+                y = y.clip(canvas.top + 4, canvas.bottom - 4)
+                canvas.boxes((x, x), (y, y), colour, least=_NARROW)
 
     def means(self, thickness: float = 3) -> None:
         """A mean past the range stays on the edge, as a thicker bar."""
@@ -109,7 +126,7 @@ class SegmentLayers:
         probes = self._result.segments.merged_breaks
         origins = self._origins[profile.chromosome_of(probes)]
         _, x, _ = canvas.spans(origins, profile.start[probes], profile.start[probes])
-        if len(x) <= _TALL_BREAKS:
+        if canvas.view.chromosome and len(x) <= _TALL_BREAKS:
             canvas.boxes((x, x), (canvas.top, canvas.bottom), self._colours.muted, 0.13)
         canvas.boxes((x, x), (canvas.bottom - 7, canvas.bottom), self._colours.muted, 0.4)
 

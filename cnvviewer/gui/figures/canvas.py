@@ -49,11 +49,3 @@ class FigureCanvas(Canvas):
         self.painter.drawRects([QRectF(*box) for box in boxes.tolist()])
         # Qt's PDF would go on applying the brush's opacity to images.
         self.painter.setBrush(QColor(colour))
-
-    def side_title(self, text: str) -> None:
-        """Upright, beside the value axis."""
-        self.painter.save()
-        self.painter.translate(12, (self.top + self.bottom) / 2)
-        self.painter.rotate(-90)
-        self.text(0, 0, text, self.colours.text, anchor=0.5)
-        self.painter.restore()

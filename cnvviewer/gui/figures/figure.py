@@ -5,16 +5,17 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from cnvviewer.core.genome.locus import format_locus, format_size
 from cnvviewer.core.model.arrays import Ints
 from cnvviewer.core.model.edits import Region
 from cnvviewer.core.model.errors import InputError
-from cnvviewer.core.results.kinds import KINDS
 from cnvviewer.core.results.result import Result
-from cnvviewer.gui.drawing.annotation import paint_genes, paint_ideogram
+from cnvviewer.gui.drawing.annotation import paint_ideogram
 from cnvviewer.gui.drawing.canvas import ProbeLayer
+from cnvviewer.gui.drawing.genes import paint_genes
+from cnvviewer.gui.drawing.legend import Key, draw_keys, keys_of
 from cnvviewer.gui.drawing.overlays import draw_comparisons, draw_copy_levels
 from cnvviewer.gui.drawing.ruler import draw_positions
 from cnvviewer.gui.drawing.segments import SegmentLayers
@@ -24,7 +25,8 @@ from cnvviewer.gui.state.view import Axis, View
 from cnvviewer.gui.toolkit.palette import LIGHT, Palette
 
 MOST_SAMPLES = 40
-_FARTHEST = 4.0  # log2 ratio from μ; what lies beyond is marked at the edge
+_DEEPEST, _HIGHEST = 4.0, 9.0  # log2 ratios from μ; what lies beyond is marked at the edge
+_LEGEND_WIDTH = WIDTH - 64
 Row = tuple[float, Callable[[FigureCanvas], None]]
 """A height in points, and what draws it."""
 
@@ -76,18 +78,20 @@ class Figure:
         if banded:
             yield 30, _ideogram
         small = self._title or len(self._results) > 2
+        family = self._title and len(self._results) > 1
         for result in self._results:
-            yield 150 if small else 250, partial(_ratios, result, self._y_range)
+            yield 90 if family else 150 if small else 250, partial(_ratios, result, self._y_range)
             if result.profile.baf is not None:
-                yield 76 if small else 106, partial(_baf, result)
+                yield 50 if family else 76 if small else 106, partial(_baf, result)
         yield 26, _ruler
         if banded and self._view.span < 0.5 * self._axis.lengths[self._axis.index(chromosome)]:
             yield 22, _bands
         for track in self._tracks:
             yield 32, partial(draw_user_track, track)
-        if chromosome and genome and genome.genes:
+        if chromosome and genome:
             genes = len(genome.genes.on(chromosome).within(self._view.left, self._view.right))
             yield 62 if self._title or genes > 300 else min(36 + 2 * genes, 116), _genes
+        yield from self._legend()
 
     def _heading(self, canvas: FigureCanvas) -> None:
         view, colours = self._view, canvas.colours
@@ -96,22 +100,32 @@ class Figure:
             place = f"{format_locus(region)}  ({format_size(view.span)})"
         build = f"  ·  {self._genome.name}" if self._genome else ""
         canvas.text(
-            canvas.left, 13, canvas.fitted((self._title or place) + build, 420), colours.text
+            canvas.left, 13, canvas.fitted((self._title or place) + build, 800), colours.text
         )
-        called = np.unique(
-            np.concatenate([one.calls[_rows_in(one, view)] for one in self._results])
-        )
-        keys = [(KINDS[call].name, colours.of_call(call)) for call in called.tolist()]
-        compared = [track.title for track in self._tracks if track.has_values]
-        if compared:
-            name = compared[0] if len(compared) == 1 else "other segments"
-            keys.append((canvas.fitted(name, 170), colours.warning))
-        x = float(canvas.right)
-        for text, colour in keys:
-            canvas.text(x, 13, text, anchor=1)
-            x -= canvas.width_of(text) + 5
-            canvas.boxes((x - 12, x), (11.5, 14.5), colour)
-            x -= 24
+
+    def _legend(self) -> Iterator[Row]:
+        """A key for every mark, in as many lines as that takes."""
+        colours, view = self._palette, self._view
+        keys = [
+            Key("probe", colours.probe, width=3),
+            Key("beyond the scale", colours.muted, 1, 6, 2),
+        ]
+        for result in self._results:
+            keys += keys_of(result, _rows_in(result, view), colours)
+        if view.chromosome and self._genome and self._genome.genes:
+            keys += [Key("gene (bold: dosage-sensitive, cancer or yours)", colours.gene, height=4)]
+        metrics, lines, x = QFontMetricsF(figure_font(11)), [[]], 0.0  # type: ignore[var-annotated]
+        for key in dict.fromkeys(keys):
+            span = key.span(metrics.horizontalAdvance(key.text))
+            if (x := x + span) > _LEGEND_WIDTH:
+                lines, x = [*lines, []], span
+            lines[-1].append(key)
+        for line in lines:
+            yield 16, partial(_keys, line)
+
+
+def _keys(keys: Sequence[Key], canvas: FigureCanvas) -> None:
+    draw_keys(canvas, keys, canvas.left, 7)
 
 
 def figure_font(pixels: int) -> QFont:
@@ -148,7 +162,9 @@ def _shared_range(results: Sequence[Result], region: Region | None) -> tuple[flo
             if len(ratios):
                 thinned = ratios[:: 1 + len(ratios) // 50_000]
                 shown += list(np.percentile(thinned, (0.3, 99.7)) + np.array([-0.15, 0.15]))
-        values += np.clip(shown, mu - _FARTHEST, mu + _FARTHEST).tolist()
+        values += np.clip(
+            shown, mu - (_DEEPEST if region else _DEEPEST / 2), mu + _HIGHEST
+        ).tolist()
     return min(values), max(values)
 
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction
 from cnvviewer.core.model.profile import Origin
 from cnvviewer.core.model.words import counted, sentence, tally, without_flags
 from cnvviewer.core.results.annotating import orphans
+from cnvviewer.core.results.family.inheritance import family_of
 from cnvviewer.core.results.karyotype import findings, sex_complement
 from cnvviewer.core.results.result import Result
 from cnvviewer.gui.panels.section import Page
@@ -27,6 +28,8 @@ def _cautions(result: Result) -> list[str]:
         result.build_warning,
         result.track_warning,
         result.sexes.doubt,
+        *family_of(result).cautions,
+        *map(str, family_of(result).disomies),
         f"{counted(lost, 'note')} on calls that are gone at these settings: kept." if lost else "",
     ]
 
@@ -62,7 +65,7 @@ class AboutSample(Page):
             complement = sex_complement(result)
             reading = [
                 complement and f"Sex chromosomes: {complement}.",
-                *findings(result),
+                *(line for line in findings(result) if line not in _cautions(result)),
                 *reading,
             ]
         for text, lines in (

@@ -8,6 +8,7 @@ from cnvviewer.gui.panels.slider import Dial, SettingSlider
 from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.toolkit.widgets import label
 
+_OWN_SIZE = "The least size of these calls. At 0, the size above holds."
 FILTERS = (
     Dial(
         "min_amplitude",
@@ -17,6 +18,10 @@ FILTERS = (
         scales.linear(0, 1, decimals=2),
     ),
     Dial("min_size", "Least size (bases)", "", "Hide shorter calls.", scales.counting(5e7), True),
+    *(
+        Dial(f"min_{kind}_size", f"… of {calls}", "", _OWN_SIZE, scales.counting(5e7), True)
+        for kind, calls in (("loss", "losses"), ("gain", "gains"), ("roh", "homozygous runs"))
+    ),
     Dial(
         "min_probes",
         "Fewest probes",

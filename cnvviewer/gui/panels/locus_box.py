@@ -4,7 +4,7 @@ from PySide6.QtCore import QStringListModel, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
-from cnvviewer.core.genome.locus import complete, find_gene, format_locus, parse_locus
+from cnvviewer.core.genome.locus import complete, format_locus, gene_named, parse_locus
 from cnvviewer.core.model.errors import InputError
 from cnvviewer.gui.state.view import View
 from cnvviewer.gui.state.window_state import WindowState
@@ -59,9 +59,9 @@ class LocusBox(QLineEdit):
         except InputError as error:
             self._warning.show(str(error))
             return
-        named = bool(find_gene(text, axis.genome))
-        flanked = named or region.end - region.start == 1
-        self._navigator.go_to(region, flanked, text.upper() if named else "")
+        gene = gene_named(text, axis.genome) if axis.genome else None
+        flanked = bool(gene) or region.end - region.start == 1
+        self._navigator.go_to(region, flanked, gene[0] if gene else "")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

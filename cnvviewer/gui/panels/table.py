@@ -1,6 +1,7 @@
 """The sortable table of segments. It and the plot select each other."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QTableView, QWidget
 
 from cnvviewer.core.model.arrays import Ints
 from cnvviewer.core.model.words import counted
-from cnvviewer.core.results.kinds import KINDS
+from cnvviewer.core.results.recurring import comparable, recurrences
 from cnvviewer.core.results.result import Result
 from cnvviewer.gui.panels.table_model import SegmentModel
 from cnvviewer.gui.state.window_state import WindowState
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from cnvviewer.core.results.table import Column
 
 _ROW_HEIGHT = 22
-_WIDEST = 240
+_WIDEST = 200
 _SELDOM_WANTED = {
     "sample",
     "expected",
@@ -33,56 +34,45 @@ _SELDOM_WANTED = {
     "ploidy",
 }
 _FIRST = (
-    "call",
-    "chromosome",
-    "start",
-    "end",
-    "size",
-    "band",
-    "probes",
-    "mean",
-    "copy_number",
-    "whole_copies",
-    "minor_copies",
-    "mosaic_fraction",
-    "baf",
-    "alleles",
-    "state",
-    "class",
-    "note",
-    "support",
-    "genes",
-    "break_log10_p",
-    "break_margin",
+    *("call", "band", "size", "whole_copies", "class", "inheritance", "key_genes", "exons"),
+    *("known_region", "population_frequency", "recurs", "chromosome", "start", "end", "probes"),
+    *("mean", "copy_number", "minor_copies", "mosaic_fraction", "baf", "alleles", "state", "note"),
+    *("support", "genes", "break_log10_p", "break_margin"),
 )
+_OF_GENES = "key_genes", "exons", "known_region", "population_frequency"
+_PLACE = "chromosome", "start", "end"
 _TITLES = {"break_log10_p": "F-test log10 p", "break_margin": "Break margin"}
 _CONFIDENCE = {"support", "start_low", "start_high", "end_low", "end_high"}
 
 
-def _columns(result: Result, everything: bool) -> list["Column"]:
+def _columns(result: Result, others: list[Result], everything: bool) -> list["Column"]:
     """Unless all are asked for, those that have something to say."""
-    from cnvviewer.core.results.table import COLUMNS, column_names
+    from cnvviewer.core.results.table import COLUMNS, Column, column_names
 
     left_out = _SELDOM_WANTED.union(
         () if result.confidence else _CONFIDENCE,
         () if result.notes else ("class", "note"),
         () if result.tracks else ("overlap",),
         () if result.segments.baf is not None else ("baf", "alleles", "minor_copies"),
-        () if result.edits else ("edited",),
+        () if result.edits or result.overruled.any() else ("edited",),
+        () if result.parents else ("inheritance",),
+        () if result.genome and result.genome.genes else _OF_GENES,
         () if result.hidden_summary() or result.uncalled_summary() else ("hidden_by",),
     )
     names = [name for name in column_names(result) if everything or name not in left_out]
-    names.sort(key=lambda name: _FIRST.index(name) if name in _FIRST else len(_FIRST))
-    return [replace(COLUMNS[name], title=_TITLES.get(name, COLUMNS[name].title)) for name in names]
+    columns = [replace(COLUMNS[n], title=_TITLES.get(n, COLUMNS[n].title)) for n in names]
+    if others:
+        title, help = f"In {len(others):,} others", "In how many other open samples the call recurs"
+        values = partial(recurrences, others=others)
+        columns.append(Column("recurs", title, help, COLUMNS["probes"].dtype, values))
+    first = _FIRST if result.genome else ("call", *_PLACE, *_FIRST)
+    return sorted(
+        columns, key=lambda one: first.index(one.name) if one.name in first else len(first)
+    )
 
 
 def _summary(result: Result) -> str:
-    kinds, counts = np.unique(result.calls[result.call_rows], return_counts=True)
-    calls = [
-        counted(int(count), name) if (name := KINDS[kind].name).islower() else f"{count:,} {name}"
-        for kind, count in zip(kinds, counts, strict=True)
-    ]
-    parts = counted(len(result.segments), "segment"), ", ".join(calls[::-1]) or "no calls"
+    parts = counted(len(result.segments), "segment"), result.call_summary
     return "  ·  ".join(filter(None, (*parts, result.hidden_summary(), result.uncalled_summary())))
 
 
@@ -98,13 +88,13 @@ class SegmentTable(QWidget):
         self.summary = label(role="muted")
         self.summary.setMinimumWidth(1)
         boxes = self._box(calls_only, "Calls only"), self._box(all_columns, "All columns")
-        heading = row(
-            6, label("Segments", "heading"), self.summary, None, *boxes, spacing=10, margin=4
-        )
+        heading = row(6, self.summary, None, *boxes, spacing=10, margin=4)
         self.setLayout(column(heading, self.view, spacing=0))
         # The table refreshes after the plot, and less often during a drag, so it never delays it.
         self._soon, self._later = (Throttle(self, delay, self._refresh) for delay in (15, 300))
         state.solved.connect(self._schedule)
+        self._recount = Throttle(self, 15, self._rebuild)
+        state.summarised.connect(self._count_again)
         theme.changes.changed.connect(self._rebuild)
         self._navigator.selected.connect(self._follow_selection)
 
@@ -147,6 +137,10 @@ class SegmentTable(QWidget):
     def _schedule(self) -> None:
         (self._later if self._state.held else self._soon).request()
 
+    def _count_again(self) -> None:
+        if len(self._state.summaries) > 1:
+            self._recount.request()
+
     def _refresh(self) -> None:
         if self._state.result is not self.model.result:
             self._rebuild()
@@ -157,8 +151,13 @@ class SegmentTable(QWidget):
         if result is None:
             self.model.show(None, self.model.columns, np.zeros(0, np.int64))
             return
-        columns = _columns(result, self._all_columns.isChecked())
-        self.model.show(result, columns, self._order(result))
+        known = (
+            one
+            for one in self._state.summarised_results()
+            if one.profile.as_read is not self._state.profile
+        )
+        columns = _columns(result, comparable(result, known), self._all_columns.isChecked())
+        self.model.show(result, columns, self._order(result, columns))
         self.view.updateGeometries()
         self.view.verticalScrollBar().setValue(scrolled)
         names, header = [column.name for column in columns], self.view.horizontalHeader()
@@ -171,16 +170,16 @@ class SegmentTable(QWidget):
         self._follow_selection()
         self._load_visible()
 
-    def _order(self, result: Result) -> Ints:
+    def _order(self, result: Result, columns: list["Column"]) -> Ints:
         rows = result.call_rows if self._calls_only.isChecked() else np.arange(len(result.segments))
         name, descending = self._sorting or ("start", False)
         if name in ("chromosome", "start", "end", "band"):
             return rows[::-1] if descending else rows
-        from cnvviewer.core.results.table import segment_table  # polars is slow to import
-
-        values = segment_table(
-            result, ["gene_count" if name == "genes" else name], rows
-        ).to_series()
+        by_name = {column.name: column for column in columns}
+        if name not in by_name:
+            return rows
+        values = by_name[name].series(result, rows)
+        values = values.str.count_matches("[^,]+") if name.endswith("genes") else values
         ranks = values.rank("dense", descending=descending).fill_null(len(rows) + 1).to_numpy()
         return rows[np.argsort(ranks, kind="stable")]
 

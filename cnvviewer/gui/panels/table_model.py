@@ -1,6 +1,6 @@
 """The segment table's rows. Only those on the screen are worked out, and never during painting."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -32,11 +32,12 @@ _LEFT, _RIGHT = (
     for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
 _LONGEST_CELL = 600
-_FORMATS = {
+_FORMATS: dict[str, Callable[[Any], str]] = {
     "size": format_size,
     "mean": "{:+z.3f}".format,
     "copy_number": "{:.1f}".format,
     "mosaic_fraction": "{:.0%}".format,
+    "population_frequency": lambda share: f"{100 * share:.2g}%" if share else "not seen",
     "baf": "{:.2f}".format,
     "support": "{:.0%}".format,
     "break_log10_p": "{:z,.1f}".format,
@@ -78,11 +79,11 @@ class SegmentModel(QAbstractTableModel):
         ]
         if self.result is None or not places:
             return
-        from cnvviewer.core.results.table import segment_table  # polars is slow to import
-
         names, colours = [column.name for column in self.columns], theme.current()
-        table = segment_table(self.result, names, self.order[places])
-        for place, values in zip(places, table.iter_rows(), strict=True):
+        cells = [
+            column.series(self.result, self.order[places]).to_list() for column in self.columns
+        ]
+        for place, *values in zip(places, *cells, strict=True):
             self._rows[place] = list(map(_cell, names, values))
             call = int(self.result.calls[self.order[place]])
             self._colours[place] = QColor(colours.of_call(call) if call else colours.muted)

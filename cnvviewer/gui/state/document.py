@@ -9,6 +9,7 @@ import numpy as np
 
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.settings import Settings
+from cnvviewer.core.model.signout import SignOut
 from cnvviewer.core.results.tracks import Context
 from cnvviewer.core.saved.case import Case
 from cnvviewer.core.saved.groups import Groups, following, groups_of
@@ -27,6 +28,7 @@ class Sample:
     y_range: tuple[float, float]
     chromosome_ranges: dict[str, tuple[float, float]]
     scatter: float  # roughly σ, for the range of its slider
+    opened_with: object = None  # the same for files that were opened together
 
     @staticmethod
     def of(profile: Profile, case: Case) -> "Sample":
@@ -68,6 +70,15 @@ class Document:
     @cached_property
     def groups(self) -> Groups:
         return groups_of([s.profile for s in self.samples], [s.case for s in self.samples])
+
+    def parents_of(self, child: Sample) -> dict[str, Sample]:
+        """Those that are open, by role."""
+        return {
+            role: sample
+            for role, name in child.case.parents.named.items()
+            for sample in self.samples
+            if sample.profile.name == name
+        }
 
     def aligned(self, current: Profile | None) -> "Document":
         """Each group with the settings and edits of the current sample, or else of its first."""
@@ -115,7 +126,14 @@ class History:
     def holds_work(self, sample: Sample) -> bool:
         """Whether the sample has notes or edits, or other settings than it was opened with."""
         first, case = self._steps[0].document.find(sample.profile), sample.case
-        return bool(case.notes or case.edits or not first or first.case.settings != case.settings)
+        is_signed = case.parents or case.sign_out != SignOut()
+        return bool(
+            case.notes
+            or case.edits
+            or is_signed
+            or not first
+            or first.case.settings != case.settings
+        )
 
     def push(self, step: Step, amend: bool = False) -> None:
         """`amend` replaces the last step, so that a whole drag is undone at once."""

@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 from typing import Any, Protocol
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from cnvviewer.core.genome.locus import around
-from cnvviewer.core.model.chromosomes import bare_name
+from cnvviewer.core.model.chromosomes import POSITION_BITS, bare_name
 from cnvviewer.core.model.edits import Region
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.results.result import Result
+from cnvviewer.core.segmentation.segments import GAIN
 from cnvviewer.gui.state.document import Sample
 from cnvviewer.gui.state.view import Axis, View
 
@@ -46,6 +48,7 @@ class Navigator(QObject):
         self.named_gene: tuple[Region, str] | None = None  # the gene last gone to
         self.hidden_tracks: frozenset[str] = frozenset()
         self.shows_uncorrected = False  # the probes as they were before the panel of normals
+        self._left_at: WeakKeyDictionary[Profile, tuple] = WeakKeyDictionary()
 
     @property
     def chromosome(self) -> int | None:
@@ -80,8 +83,23 @@ class Navigator(QObject):
         """In the view of one chromosome, the range widens to hold its extreme changes."""
         name = bare_name(self.view.chromosome or "")
         low, high = sample.chromosome_ranges.get(name, sample.y_range)
+        result, region = self._current.result, self.region
+        if result and region and result.profile.as_read is sample.profile:
+            # An amplification of one or two probes, or one far out, needs room too.
+            rows = result.rows_in(Region(region.chromosome, 0, 1 << POSITION_BITS))
+            means = result.segments.mean[rows[result.calls[rows] == GAIN]]
+            high = max(high, float(np.ceil(2 * means.max(initial=-9) + 0.5) / 2))
         middle = float(np.clip(0, low + 1, high - 1))
         return middle + (low - middle) / self.y_zoom, middle + (high - middle) / self.y_zoom
+
+    def turn_from(self, left: Profile) -> None:
+        """Another case opens as it was left, or on its whole genome with nothing selected."""
+        self._left_at[left] = self.view, self.y_zoom, self.marker, self.marked, self.named_gene
+        profile, fresh = self._current.profile, (View(), 1.0, None, None, None)
+        place = self._left_at.get(profile, fresh) if profile else fresh
+        self.view, self.y_zoom, self.marker, self.marked, self.named_gene = place
+        self.axis = None
+        self.said.emit("")
 
     def refit(self) -> None:
         """Follow a change of sample or genome."""
@@ -96,7 +114,7 @@ class Navigator(QObject):
         # A view of a whole genome or chromosome stays whole, though the lengths may change.
         wholes = (View(), View(self.view.chromosome))
         view = next(filter(self._shows, wholes), self.view)
-        if old and old.genome is not genome:
+        if old and old.genome and old.genome is not genome:
             self.named_gene = None
         self.axis = Axis(profile, genome)
         self.show(view)
@@ -119,8 +137,17 @@ class Navigator(QObject):
         self.show_region(region, with_flanks)
         whole = region.start == 0 and self._shows(View(region.chromosome))
         self.named_gene = (region, name) if name and not whole else None
-        self.select(None if whole else (region.chromosome, (region.start + region.end) // 2))
+        middle = self._called_part(region) if name else region
+        self.select(None if whole else (region.chromosome, (middle.start + middle.end) // 2))
         self.arrived.emit()
+
+    def _called_part(self, gene: Region) -> Region:
+        """What the first call in a gene holds of it; all of it if there is no call."""
+        if result := self._current.result:
+            for row in np.intersect1d(result.rows_in(gene), result.call_rows).tolist():
+                call = result.region(row)
+                return replace(gene, start=max(gene.start, call.start), end=min(gene.end, call.end))
+        return gene
 
     def _shows(self, view: View) -> bool:
         return self.axis is not None and self.view == self.axis.fit(view)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from cnvviewer.core.model.job import Cancelled, Job
 from cnvviewer.core.model.profile import Profile
@@ -14,16 +15,24 @@ def results_of(
     document: Document, samples: Sequence[Sample], shown: Result | None, job: Job
 ) -> Iterator[Result]:
     """`shown` is the settled result on the screen, which need not be computed again."""
-    from cnvviewer.core.pipeline import analyses_of  # numba is slow to import
+    from cnvviewer.core.pipeline import Analysis, analyses_of  # numba is slow to import
 
     analyses = analyses_of((sample.profile for sample in samples), document.groups)
+
+    def result_of(sample: Sample, analysis: Analysis) -> Result:
+        if shown is not None and shown.profile.as_read is sample.profile:
+            return shown
+        case = sample.case
+        return analysis.run(case.settings, case.edits, job, document.context, case.notes)
+
+    @lru_cache(maxsize=4)
+    def parent_result(parent: Sample) -> Result:
+        return result_of(parent, next(analyses_of([parent.profile], document.groups)))
+
     for number, (sample, analysis) in enumerate(zip(samples, analyses, strict=True)):
         job.report(number / len(samples))
-        if shown is not None and shown.profile.as_read is sample.profile:
-            yield shown
-        else:
-            case = sample.case
-            yield analysis.run(case.settings, case.edits, job, document.context, case.notes)
+        parents = {role: parent_result(one) for role, one in document.parents_of(sample).items()}
+        yield replace(result_of(sample, analysis), parents=parents, sign_out=sample.case.sign_out)
     job.check()
 
 
@@ -41,7 +50,9 @@ class CallRecorder:
 
         def inputs(sample: Sample) -> object:
             group = document.groups.get(sample.profile)
-            return replace(sample.case, calls=None), document.context, group, confidence
+            family = sample, *document.parents_of(sample).values()
+            cases = [replace(one.case, calls=None) for one in family]
+            return cases, document.context, group, confidence
 
         known = {
             sample.profile: entry

@@ -14,12 +14,14 @@ from cnvviewer.core.results.result import Result
 from cnvviewer.gui.state.document import Document, History, Sample, Step
 from cnvviewer.gui.state.navigator import Navigator
 from cnvviewer.gui.state.worker import Reply, Request, Worker
+from cnvviewer.gui.state.worklist import Summary, summary_inputs
 
 
 class WindowState(QObject):
     changed = Signal()  # the document, or which of its samples are shown
     solved = Signal()  # a result
     detailed = Signal()  # quality, baselines or score map
+    summarised = Signal()  # of some open sample
     said = Signal(str)  # a passing remark
     warned = Signal(str)  # a message that stays until it is dismissed
     withdrawn = Signal(str)  # such a message, which no longer holds
@@ -31,6 +33,7 @@ class WindowState(QObject):
         self.sample: Sample | None = None
         self.stacked: tuple[Sample, ...] = ()
         self.results: dict[Profile, Result] = {}
+        self.summaries: dict[Profile, Summary] = {}
         self.details: dict[str, Any] = {}
         self.wants_confidence = False
         self.held = False
@@ -79,6 +82,11 @@ class WindowState(QObject):
     @property
     def waiting(self) -> bool:
         return bool(self._waiting)
+
+    def summarised_results(self) -> list[Result]:
+        """Of the open samples, in their order, as far as they are known."""
+        known = (self.summaries.get(sample.profile) for sample in self.document.samples)
+        return [summary.result for summary in known if summary and summary.result]
 
     def plotted(self, profile: Profile) -> Profile:
         """The probes to draw for a sample: as its panel corrected them, unless asked otherwise."""
@@ -195,13 +203,32 @@ class WindowState(QObject):
             still_open = {sample.profile for sample in document.samples}
             for closed in self.results.keys() - still_open:
                 del self.results[closed]
+            for closed in self.summaries.keys() - still_open:
+                del self.summaries[closed]
             self._worker.keep_only(still_open)
+        if before and self.profile is not before and not self._is_compared_with(before):
+            self.navigator.turn_from(before)
         self.navigator.refit()
         self._request()
         self.changed.emit()
         if self.profile is not before:
             self.solved.emit()
             self.detailed.emit()
+
+    def _is_compared_with(self, other: Profile) -> bool:
+        """Samples that are stacked together or joint are looked at in the same place."""
+        stacked = {sample.profile for sample in self.stacked}
+        return other in self.group or self.profile in stacked
+
+    def _unsummarised(self) -> tuple[Sample, ...]:
+        document, known = self.document, self.summaries
+        stale = (
+            sample
+            for sample in document.samples
+            if sample.profile not in known
+            or known[sample.profile].inputs != summary_inputs(document, sample)
+        )
+        return tuple(sorted(stale, key=lambda sample: sample is not self.sample))
 
     def _request(self) -> None:
         if self._closed:
@@ -222,6 +249,8 @@ class WindowState(QObject):
             held=self.dragging,
             chromosome=self.navigator.chromosome,
             confidence=self.wants_confidence,
+            document=self.document,
+            unsummarised=() if self.dragging else self._unsummarised(),
         )
         self._worker.submit(request)
 
@@ -255,6 +284,9 @@ class WindowState(QObject):
             self.detailed.emit()
         elif reply.kind == "error":
             self._fail(reply.value)
+        elif reply.kind == "summary":
+            self.summaries[reply.value.profile] = reply.value
+            self.summarised.emit()
         elif isinstance(reply.value, Result):
             self._show(reply.value, reply.kind, newest)
         elif self.details.get(reply.kind) is not reply.value:

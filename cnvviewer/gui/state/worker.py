@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from threading import Event
 from typing import TYPE_CHECKING, Any
@@ -11,6 +11,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from cnvviewer.core.model.cache import LatestCache
+from cnvviewer.core.model.errors import InputError, SettingError
 from cnvviewer.core.model.job import Cancelled, Job
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.results.gaps import probe_gaps
@@ -18,7 +19,8 @@ from cnvviewer.core.results.karyotype import findings
 from cnvviewer.core.results.result import Result
 from cnvviewer.core.results.tracks import Context
 from cnvviewer.core.saved.groups import Groups
-from cnvviewer.gui.state.document import Sample
+from cnvviewer.gui.state.document import Document, Sample
+from cnvviewer.gui.state.worklist import Summary, summary_inputs
 
 if TYPE_CHECKING:
     from cnvviewer.core.pipeline import Analysis
@@ -39,6 +41,8 @@ class Request:
     held: bool = False
     chromosome: int | None = None
     confidence: bool = False
+    document: Document = field(default_factory=Document)
+    unsummarised: tuple[Sample, ...] = ()
 
     @property
     def group(self) -> tuple[Profile, ...] | None:
@@ -48,7 +52,8 @@ class Request:
 @dataclass(frozen=True)
 class Reply:
     """kind: preview (one chromosome), live (during a drag), settled, result (a stacked sample's,
-    or the settled one with its confidence), quality, baselines, score_map, error, or done."""
+    or the settled one with its confidence), quality, baselines, score_map, summary, error, or done.
+    """
 
     request: Request
     kind: str
@@ -71,6 +76,7 @@ class Worker(QObject):
         self._submitted = Event()
         self._caches: dict[Profile, _SampleCache] = {}
         self._groups: Groups = {}
+        self._current: Profile | None = None
         self._joint: dict[Profile, Analysis] = {}  # of the group that was last asked for
 
     def submit(self, request: Request) -> None:
@@ -106,6 +112,7 @@ class Worker(QObject):
             self._submitted.clear()
             job.check()
             self._regroup(request.groups)
+            self._current = request.sample.profile
             steps = self._follow(request, job, drag) if request.held else self._settle(request, job)
             for kind, value in steps:
                 self.replied.emit(Reply(request, kind, value))
@@ -144,7 +151,7 @@ class Worker(QObject):
 
     def _settle(self, request: Request, job: Job) -> Iterator[tuple[str, Any]]:
         sample, context = request.sample, request.context
-        result = self._result(sample, context, job)
+        result = self._with_parents(sample, request, job)
         analysis, cache = self._analysis(sample.profile), self._caches[sample.profile]
         inputs = _inputs(sample, context)
         if request.confidence and cache.holds("confidence", inputs):
@@ -154,9 +161,31 @@ class Worker(QObject):
         yield "baselines", analysis.baselines(result, job)
         yield "score_map", analysis.score_map(result, job)
         for other in request.stacked:
-            yield "result", self._result(other, context, job)
+            yield "result", self._with_parents(other, request, job)
         if request.confidence and result.confidence is None:
             yield "result", self._with_confidence(result, inputs, job)
+        for other in request.unsummarised:
+            yield "summary", self._summary(other, request, job)
+
+    def _with_parents(self, sample: Sample, request: Request, job: Job) -> Result:
+        result = self._result(sample, request.context, job)
+        if not (parents := request.document.parents_of(sample)):
+            return result
+        found = {role: self._result(one, request.context, job) for role, one in parents.items()}
+        findings(result := _ready(replace(result, parents=found)))
+        return result
+
+    def _summary(self, sample: Sample, request: Request, job: Job) -> Summary:
+        profile, context = sample.profile, request.context
+        inputs = summary_inputs(request.document, sample)
+        try:
+            result = self._result(sample, context, job)
+            quality = self._caches[profile].recall(
+                "quality", context.panel, lambda: self._analysis(profile).quality(job, context)
+            )
+        except (InputError, SettingError):  # The message comes when the sample is chosen.
+            return Summary(profile, inputs, None, {})
+        return Summary(profile, inputs, result, asdict(quality) | {"probes": len(result.profile)})
 
     def _with_confidence(self, result: Result, inputs: object, job: Job) -> Result:
         profile = result.profile.as_read
@@ -174,18 +203,22 @@ class Worker(QObject):
             lambda: self._analysis(profile).run(case.settings, case.edits, job, context),
         )
         shown = replace(result, notes=case.notes)
-        shown.table(rows=np.arange(1))  # loads polars and the genes before the table needs them
+        shown.table(
+            rows=np.r_[0, shown.call_rows[:30]]
+        )  # loads polars and the genes before the table needs them
         findings(shown)
         if shown.genome:
-            _ = shown.genome.gene_index, shown.genome.aliases
+            _ = shown.genome.gene_index, shown.genome.aliases, shown.genome.key_genes
+            shown.genome.transcript("", "")
         return _ready(shown)
 
     def _analysis(self, profile: Profile) -> "Analysis":
         from cnvviewer.core.pipeline import Analysis
 
         cache = self._caches[profile] = self._caches.pop(profile, _SampleCache())
-        for older in list(self._caches.values())[:-_PREPARED_SAMPLES]:
-            older.analysis = None
+        for other in list(self._caches)[:-_PREPARED_SAMPLES]:
+            if other is not self._current:  # Its sliders must stay quick.
+                self._caches[other].analysis = None
         if group := self._groups.get(profile):
             if profile not in self._joint:
                 self._joint = dict(zip(group, Analysis.jointly(group), strict=True))

@@ -2,8 +2,8 @@
 
 from collections.abc import Hashable, Iterable
 
-from cnvviewer.gui.drawing.annotation import paint_genes
 from cnvviewer.gui.drawing.canvas import Canvas
+from cnvviewer.gui.drawing.genes import paint_genes
 from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.tracks.hover import feature_text
 from cnvviewer.gui.tracks.plot import Pointer
@@ -11,12 +11,12 @@ from cnvviewer.gui.tracks.track import Track
 
 
 class GeneTrack(Track):
-    title, least_height = "Genes", 54
+    title, least_height = "Genes", 56
 
     @classmethod
     def subjects(cls, state: WindowState) -> Iterable[Hashable]:
         axis, chromosome = state.navigator.axis, state.navigator.view.chromosome
-        return [None] if axis and axis.genome and len(axis.genome.genes) and chromosome else []
+        return [None] if axis and axis.genome and chromosome else []
 
     def draw(self, canvas: Canvas) -> None:
         view, genome = canvas.view, canvas.axis.genome
@@ -34,4 +34,5 @@ class GeneTrack(Track):
 
     def describe(self, pointer: Pointer) -> str:
         axis = self.navigator.axis
-        return feature_text(pointer, axis.genome.genes) if axis and axis.genome else ""
+        genome = axis.genome if axis else None
+        return feature_text(pointer, genome.genes, about=genome.curation.about) if genome else ""

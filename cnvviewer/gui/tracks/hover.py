@@ -1,5 +1,7 @@
 """The words for what is under the pointer."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from cnvviewer.core.genome.features import Features
@@ -65,7 +67,12 @@ def segment_text(result: Result, chromosome: str, base: int) -> str:
     return ", ".join(parts)
 
 
-def feature_text(pointer: Pointer, features: Features, values: bool = False) -> str:
+def feature_text(
+    pointer: Pointer,
+    features: Features,
+    values: bool = False,
+    about: Callable[[str], str] | None = None,
+) -> str:
     (chromosome, base), reach = pointer.locus, 2 * pointer.bases_per_point
     spans = features.on(chromosome)
     rows = spans.within(int(base - reach), int(base + reach) + 1)
@@ -73,5 +80,6 @@ def feature_text(pointer: Pointer, features: Features, values: bool = False) -> 
     for row in rows[:8]:
         locus = format_locus(Region(chromosome, int(spans.start[row]), int(spans.end[row])))
         mean = f", mean {spans.value[row]:+z.3f}" if values else ""
-        lines.append(f"{spans.name[row]} {locus}{mean}".strip())
+        known = about(spans.name[row]) if about else ""
+        lines.append(f"{spans.name[row]} {locus}{mean}{known and ': '}{known}".strip())
     return "\n".join(lines + ([f"and {len(rows) - 8:,} more"] if len(rows) > 8 else []))

@@ -12,7 +12,8 @@ from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.results.editing import move_break
 from cnvviewer.core.results.result import Result
 from cnvviewer.gui.drawing.canvas import Canvas, ProbeLayer
-from cnvviewer.gui.drawing.overlays import draw_comparisons, draw_copy_levels, draw_legend
+from cnvviewer.gui.drawing.legend import draw_legend
+from cnvviewer.gui.drawing.overlays import draw_comparisons, draw_copy_levels
 from cnvviewer.gui.drawing.segments import SegmentLayers
 from cnvviewer.gui.state.window_state import WindowState
 from cnvviewer.gui.tracks.hover import probe_text, segment_text
@@ -26,7 +27,7 @@ _GRIP = 5  # points each side of a break within which it can be dragged
 class StackedTrack(Track):
     """The subject is the profile of a sample that is ticked in the list."""
 
-    least_height, stretch, shows_result = 100, 3, True
+    least_height, stretch, shows_result = 76, 5, True
     subject: Profile
 
     @classmethod
@@ -65,7 +66,9 @@ class StackedTrack(Track):
             draw_comparisons(canvas, result, stacked=sample is not current)
         name = canvas.fitted(sample.profile.name, 260)
         canvas.text(canvas.left, _HEADER / 2, name, canvas.colours.text)
-        what = "log2 ratio"
+        roles = {name: role for role, name in current.case.parents.named.items()}
+        role = roles.get(sample.profile.name, name)
+        what = "log2 ratio" if role == name else f"({role})  log2 ratio"
         if result and result.context.panel:
             what += " after the panel" if plotted.uncorrected else " BEFORE the panel"
         what += ", joint breaks" if result and result.group else ""
@@ -87,8 +90,6 @@ class StackedTrack(Track):
 
 class RatioTrack(StackedTrack):
     """The current sample. The ends of its selected segment can be dragged."""
-
-    least_height, stretch = 130, 5
 
     @classmethod
     def subjects(cls, state: WindowState) -> Iterable[Hashable]:

@@ -90,6 +90,11 @@ class TrackStack(QScrollArea):
         hidden = state.navigator.hidden_tracks
         kinds = [kind for kind in TRACKS if kind.title not in hidden] if state.sample else []
         wanted = [(kind, subject) for kind in kinds for subject in kind.subjects(state)]
+        # Each sample's BAF lies right under its own ratios.
+        for kind, subject in [entry for entry in wanted if entry[0] is BafTrack]:
+            if (StackedTrack, subject) in wanted:
+                wanted.remove((kind, subject))
+                wanted.insert(wanted.index((StackedTrack, subject)) + 1, (kind, subject))
         if wanted == list(self.tracks):
             return
         old, self.tracks = self.tracks, {}

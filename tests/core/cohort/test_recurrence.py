@@ -36,9 +36,10 @@ def test_depth_on_the_ring_equals_painting_it(seed):
     rng = np.random.default_rng(seed)
     # Arcs end on even places and the borders are odd, as exact ties have no weight in a genome.
     start, length = 2 * rng.integers(50, size=9), 2 * rng.integers(1, 51, size=9)
-    depth = ((np.arange(100)[:, None] - start) % 100 < length).sum(axis=1)
+    weights = rng.integers(1, 11, size=9)
+    depth = ((np.arange(100)[:, None] - start) % 100 < length) @ weights
     borders = np.array([0, 31, 77])
-    found = _max_overlap(4 * start, 4 * ((start + length) % 100), 4 * borders)
+    found = _max_overlap(32 * start, 32 * ((start + length) % 100), weights, 32 * borders)
     assert found.tolist() == np.maximum.reduceat(depth, borders).tolist()
 
 
@@ -146,3 +147,31 @@ def test_events_that_crowd_the_short_chromosomes_by_chance_give_no_region():
     rng = np.random.default_rng(0)
     cohorts = (assemble(sample(rng, f"S{i}") for i in range(100)) for _ in range(10))
     assert sum(len(recurrent_regions(cohort, QUICK)) > 0 for cohort in cohorts) <= 1
+
+
+def test_a_focal_loss_is_found_among_broad_ones_and_no_sample_sets_a_peak():
+    def planted(sample):
+        nf1 = [("17", 30 * MB - sample * 10_000, 32 * MB + sample * 10_000, -0.8)] * (sample < 7)
+        broad = [("5", 80 * MB, 160 * MB, -0.8)] * (sample % 3 == 0)
+        return nf1 + broad + [("5", 100 * MB, 104 * MB, -0.8)] * (sample == 1)
+
+    cohort = replace(random_cohort(1, 100, 4, planted, shares=(0.3, 1)), build="GRCh38")
+    broad, focal = recurrent_regions(cohort).iter_rows(named=True)
+    assert (focal["scale"], focal["key_genes"][:3]) == ("focal", "NF1") and focal["samples"] >= 6
+    assert broad["scale"] == "arm" and broad["peak_end"] - broad["peak_start"] > 4 * MB
+
+
+def test_amplitude_counts():
+    def planted(sample):
+        return [("8", 125 * MB, 129 * MB, 2.5)] * (sample < 5)
+
+    table = recurrent_regions(random_cohort(1, 60, 150, planted, shares=(0.01, 0.1)))
+    assert places(table) == [("gain", "8")] and table["amplitude"][0] > 1
+
+
+def test_focal_losses_in_aml(shared_data):
+    cohort = replace(load_cohort([shared_data / "cohorts/tcga_aml.seg"]).cohort, build="GRCh37")
+    table = recurrent_regions(cohort)
+    assert {"NF1", "ETV6", "KMT2A"} <= set(
+        ",".join(table.filter(scale="focal")["key_genes"]).split(",")
+    )

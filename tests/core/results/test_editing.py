@@ -99,10 +99,10 @@ def test_a_note_follows_its_call_and_returns_with_it(result):
     assert annotate(noted, gain, "", " ") == ()
 
 
-def test_a_note_never_passes_to_another_kind_or_a_far_larger_call(result):
+def test_a_note_outlasts_a_change_of_kind_but_passes_to_no_far_larger_call(result):
     notes = annotate(result, result.call_rows[1], "benign", "")
-    for event in (("chr9", 20, 24, 0.6), ("chr9", 0, 100, -1)):
-        assert orphans(replace(cases.result(events=[event]), notes=notes)) == notes
+    for event, lost in ((("chr9", 20, 24, 0.6), ()), (("chr9", 0, 100, -1), notes)):
+        assert orphans(replace(cases.result(events=[event]), notes=notes)) == lost
 
 
 def test_parts_of_a_split_call_keep_the_note_separately(result):

@@ -32,9 +32,9 @@ def result():
 
 
 def columns_of(path, colour):
-    """The x, in points, of the pixels of a colour below the legend."""
+    """The x, in points, of the pixels of a colour between the heading and the legend."""
     image = QImage(str(path)).convertToFormat(QImage.Format.Format_RGB32)
-    pixels = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1)[70:]
+    pixels = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1)[70:-90]
     return np.flatnonzero((pixels == QColor(colour).rgb()).any(axis=0)) / 2.5
 
 

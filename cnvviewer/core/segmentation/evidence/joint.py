@@ -84,6 +84,10 @@ class JointEvidence(Evidence):
         mu = joint.whitening @ (mus / joint.units)
         return replace(self.own_model(settings), mu=mu, sigma=scale)
 
+    def empty_level(self) -> float:
+        """A break where one sample has no copies may be a real one in another."""
+        return -np.inf
+
     def excluding(self, masked: tuple[Region, ...]) -> Self:
         other = super().excluding(masked)
         other._members = [member.excluding(masked) for member in self._members]

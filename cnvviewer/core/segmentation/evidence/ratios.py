@@ -27,6 +27,7 @@ from cnvviewer.core.segmentation.solver.model import Model
 LOWEST_FLOOR, _HIGHEST_FLOOR = 0.05, 0.09
 # A call must stand out among about forty segments: its price is ln 40, plus the strictness.
 _SEGMENTS_TESTED = 40
+_NO_COPIES = -2.75  # log2 from μ: less than one copy of six
 # A baseline is believed within this distance of 0 for each autosome, if there are fewer than five.
 _BASELINE_REACH, _ENOUGH_AUTOSOMES = 0.1, 5
 
@@ -116,7 +117,12 @@ class Evidence:
     def break_test(self, settings: FitSettings) -> BreakTest:
         """The test that Auto's breaks must pass, with the noise scaled by the setting of σ."""
         test = self.survey.test(settings.strictness)
-        return test._replace(noise_scale=float(self.model(settings).sigma))
+        return test._replace(
+            noise_scale=float(self.model(settings).sigma), empty=self.empty_level()
+        )
+
+    def empty_level(self) -> float:
+        return self.level(self.baselines.peaks[0] + _NO_COPIES)
 
     def call_test(self, settings: FitSettings, own: bool = False) -> BreakTest:
         """The test of a segment's level against μ, in all channels or in the sample's own."""

@@ -52,6 +52,7 @@ class BreakTest(NamedTuple):
 
     extra_freedom is the number of channels beyond the first that count as much as it does.
     breaks is the number that the sample has at the default strictness.
+    Below the level `empty`, the first channel has no copies left, and a step there is noise.
     """
 
     inflation: Floats
@@ -65,6 +66,7 @@ class BreakTest(NamedTuple):
     price: float
     noise_scale: float = 1.0
     breaks: int = 0
+    empty: float = -np.inf
 
     @classmethod
     def of(
@@ -175,6 +177,8 @@ def _test(
 ) -> tuple[float, float]:
     """Margin and uncapped evidence of the break between rows a and b. Channels add up."""
     evidence = uncapped = first_evidence = 0.0
+    if max(mean[a, 0], mean[b, 0]) < test.empty:
+        return -test.price, 0.0
     for c in range(weight.shape[1]):
         w1, w2, m1, m2 = weight[a, c], weight[b, c], mean[a, c], mean[b, c]
         if w1 <= 0 or w2 <= 0:

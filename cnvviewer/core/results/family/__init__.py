@@ -1,0 +1,1 @@
+"""What the parents' samples say of a child's."""
