@@ -85,7 +85,9 @@ def save_genes(wheel: zipfile.ZipFile, build: str, current: dict[int, str]) -> d
     coding = numbered(gencode(wheel, build, "codinglike"))
     rows, symbols = set(), {}
     for number, (chromosome, start, end, old) in numbered(gencode(wheel, build, "all")).items():
-        symbol = current.get(abs(number), old)
+        # On GRCh37 a small RNA may have the number that its host gene has today.
+        is_small_rna = build == "GRCh37" and re.match(r"MIR\d[\dA-D-]*$|SNORD", old)
+        symbol = old if is_small_rna else current.get(abs(number), old)
         if not UNNAMED.match(symbol):
             rows.add((chromosome, start - 1, end, symbol, int(number in coding)))
             symbols[abs(number)] = [symbol, old]
@@ -93,15 +95,29 @@ def save_genes(wheel: zipfile.ZipFile, build: str, current: dict[int, str]) -> d
     return symbols
 
 
-def aliases(synonyms: bytes, names: dict[int, list[str]]) -> dict[str, str]:
+def retired_numbers(wheel: zipfile.ZipFile, newest: dict[int, list[str]]) -> dict[int, str]:
+    """Symbols for the genes of GRCh37 that have another Ensembl number on GRCh38."""
+    genes = numbered(gencode(wheel, "GRCh37", "all"))
+    present = {gene[3] for gene in genes.values()}
+    renamed = {old: new for new, old in newest.values() if new not in present}
+    return {
+        n: renamed[gene[3]] for n, gene in genes.items() if n not in newest and gene[3] in renamed
+    }
+
+
+def aliases(
+    synonyms: bytes, names: dict[int, list[str]], newest: dict[int, list[str]]
+) -> dict[str, str]:
     """Former symbols and synonyms, each of which stands for just one of our genes."""
     others = {row[0]: row[1:] for row in rows_of(gzip.decompress(synonyms))}
     meanings: dict[str, set[str]] = {}
     for ours, *former in names.values():
         for alias in (alias for name in (ours, *former) for alias in others.get(name, ())):
             meanings.setdefault(alias.upper(), set()).add(ours)
-    meanings |= {old.upper(): {ours} for ours, *former in names.values() for old in former}
-    taken = {ours.upper() for ours, *_ in names.values()}
+    meanings |= {
+        old.upper(): {ours} for ours, *former in names.values() for old in former if old != ours
+    }
+    taken = {ours.upper() for ours, *_ in newest.values()}
     return {
         alias: min(meant)
         for alias, meant in sorted(meanings.items())
@@ -156,12 +172,12 @@ def main(folder: Path) -> None:
         ensembl = rows_of(gzip.decompress(data("cache/genes/homo-sapiens-genes.tsv.gz")))
         newer = {int(row[3]): row[4] for row in ensembl if not row[4].startswith("ENSG")}
         current = newer | curation.mane_symbols(folder)
-        names = save_genes(genelocator, "GRCh37", current) | save_genes(
-            genelocator, "GRCh38", current
-        )
+        newest = save_genes(genelocator, "GRCh38", current)
+        current = retired_numbers(genelocator, newest) | current
+        names = save_genes(genelocator, "GRCh37", current) | newest
         for number in names.keys() & newer.keys():
             names[number].append(newer[number])
-        renamed = aliases(data("cache/synonyms/homo-sapiens-synonyms.tsv.gz"), names)
+        renamed = aliases(data("cache/synonyms/homo-sapiens-synonyms.tsv.gz"), names, newest)
         save("human.aliases", renamed.items())
         symbols = {number: own[0] for number, own in names.items()}
         save_curation(folder, gene_anchors(genelocator), symbols, renamed)

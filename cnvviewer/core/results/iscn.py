@@ -69,7 +69,9 @@ def _changed_wholes(result: Result, wholes: dict[str, Whole]) -> dict[str, str]:
     counts = {}
     for name, whole in wholes.items():
         if whole and (whole[0] != result.normal_copies[whole[2][0]]):
-            counts[name] = _count(whole[0], whole[1])
+            origins = set(segment_table(result, ("inheritance",), whole[2]).to_series()) - {""}
+            origin = origins.pop() if len(origins) == 1 else ""
+            counts[name] = _count(whole[0], whole[1]) + _ORIGINS[origin]
     if counts.keys() & {"X", "Y"}:
         for name in "XY":
             if (whole := wholes.get(name)) and name not in counts:

@@ -143,7 +143,7 @@ class Result:
 
     @property
     def track_warning(self) -> str:
-        return self.context.warning(self.profile.name)
+        return self.context.warning(self.profile.name, self.genome)
 
     @cached_property
     def own_edits(self) -> Edits:

@@ -13,6 +13,7 @@ from cnvviewer.core.genome.features import Features
 from cnvviewer.core.genome.genome import Genome
 from cnvviewer.core.model.edits import Edits, Region
 from cnvviewer.core.model.job import Job
+from cnvviewer.core.model.words import listing
 from cnvviewer.core.panel.panel import Panel
 from cnvviewer.core.results.annotation import load_genome, own_list
 
@@ -123,8 +124,8 @@ class Context:
             if files.count(track.path) < 2 or _name_key(track.name) == _name_key(sample)  # type: ignore[arg-type]
         )
 
-    def warning(self, sample: str) -> str:
-        """What of the tracks is not shown: unusable rows, or files of other samples only."""
+    def warning(self, sample: str, genome: Genome | None) -> str:
+        """What of the files is not shown: unusable rows, unknown genes, or other samples only."""
         shown = {track.path for track in self.tracks_for(sample)}
         names = {t.path.name: None for t in self.tracks if t.path and t.path not in shown}
         texts = [f"No sample in {', '.join(names)} is named {sample}."] if names else []
@@ -136,6 +137,10 @@ class Context:
                 )
             if track.skipped:
                 texts.append(f"Unusable rows skipped in {track.title}: {track.skipped:,}.")
+        for path in self.gene_lists if genome and genome.genes else ():
+            listed = own_list(path).listed
+            if unknown := [name for name in listed if genome and name not in genome.gene_index]:
+                texts.append(f"These names in {path.name} are no known genes: {listing(unknown)}.")
         return " ".join(texts)
 
     def masked(self, chromosomes: tuple[str, ...]) -> tuple[Region, ...]:

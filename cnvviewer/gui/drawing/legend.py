@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPen
 
 from cnvviewer.core.model.arrays import Ints
+from cnvviewer.core.results.gaps import probe_gaps
 from cnvviewer.core.results.kinds import KINDS
 from cnvviewer.core.results.result import Result
 from cnvviewer.gui.drawing.canvas import Canvas
@@ -45,6 +46,8 @@ def keys_of(result: Result, rows: Ints, colours: Palette) -> Iterator[Key]:
         yield Key("masked", colours.muted, 0.18, height=10)
     yield Key("regular band", colours.band, 0.35, height=8)
     yield Key("call floor", colours.muted, style=Qt.PenStyle.DotLine)
+    if probe_gaps(result.profile):
+        yield Key("faded: no probes", colours.muted, 0.3)
     if result.settings.purity or result.settings.ploidy:
         yield Key("copy number", colours.gene, style=Qt.PenStyle.DashLine)
     if result.confidence is not None:

@@ -112,6 +112,8 @@ class Figure:
         ]
         for result in self._results:
             keys += keys_of(result, _rows_in(result, view), colours)
+        if any(len(result.call_rows) for result in self._results):
+            keys += [Key("beam: a narrow call", colours.muted, 0.2, 6, 10)]
         if view.chromosome and self._genome and self._genome.genes:
             keys += [Key("gene (bold: dosage-sensitive, cancer or yours)", colours.gene, height=4)]
         metrics, lines, x = QFontMetricsF(figure_font(11)), [[]], 0.0  # type: ignore[var-annotated]

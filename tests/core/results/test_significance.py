@@ -132,6 +132,12 @@ def test_a_labs_list(boy, tmp_path, text):
     assert listed.table(["key_genes"], boy.call_rows[:1]).item() == "EPHA5"
 
 
+def test_a_name_that_is_no_gene_is_pointed_out(boy, tmp_path):
+    (path := tmp_path / "ours.txt").write_text("TBX1\nTXB1\nHIST1H4B\n")
+    listed = replace(boy, context=boy.context.with_files(gene_list=path))
+    assert listed.track_warning == "These names in ours.txt are no known genes: TXB1."
+
+
 def test_the_gene_command_has_a_row_for_each_sample_and_gene(boy, tmp_path, capsys):
     files = [
         write_table(p, tmp_path / f"{p.name}.tsv") for p in (boy.profile, Person("female").array())
