@@ -5,8 +5,10 @@ Run it on a display (`xvfb-run -a python -m benchmarks.window`), or offscreen wi
 
 import argparse
 import math
+import os
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -24,7 +26,7 @@ from cnvviewer.core.genome.locus import complete, parse_locus
 from cnvviewer.core.genome.simulate import demo
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.gui.state.view import View
-from tests.driver import Driver, application, pause, wait_until, write_table
+from tests.driver import Driver, application, pause, private_folders, wait_until, write_table
 
 # The real command, which reports once segments are drawn and then ends.
 _LAUNCH = """
@@ -199,7 +201,11 @@ def launch(path: Path, limits: tuple[str, str]) -> None:
     runs = []
     for _ in range(2):
         start, command = time.time(), [sys.executable, "-c", _LAUNCH, str(path)]
-        output = subprocess.run(command, capture_output=True, text=True, check=True, timeout=600)
+        with tempfile.TemporaryDirectory() as own:  # or it would offer the last run's work
+            environment = os.environ | private_folders(Path(own))
+            output = subprocess.run(
+                command, capture_output=True, text=True, check=True, timeout=120, env=environment
+            )
         shown, drawn, peak = map(float, output.stdout.split())
         runs.append((drawn - start, shown - start, peak))
     drawn, shown, peak = min(runs)

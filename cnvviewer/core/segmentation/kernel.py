@@ -28,6 +28,7 @@ def _compiled(function: Callable, **options: Any) -> Any:
 
 kernel: Any = _compiled
 reduction: Any = partial(_compiled, fastmath={"reassoc"})
+fused: Any = partial(_compiled, fastmath={"contract"})  # a · b + c in one instruction
 # For the steps of a hot loop: they allocate nothing, so arrays need no reference counting.
 inlined: Any = _numba.njit(
     error_model="numpy",

@@ -77,7 +77,9 @@ class Cells:
         """For the first channel, upper bounds on what a break before each cell can gain."""
         bounds = np.empty((2, len(self)), np.float32)
         weight, mean = self.weight[:, 0], self.mean[:, 0]
-        in_parallel(lambda a, b: screen(weight, mean, self.spans[a : b + 1], bounds), self.spans)
+        in_parallel(
+            lambda a, b: _screen_spans(weight, mean, self.spans[a : b + 1], bounds), self.spans
+        )
         return bounds
 
     @cached_property
@@ -112,6 +114,13 @@ def concatenate(parts: Sequence[Cells]) -> Cells:
         np.concatenate([part.mean for part in parts]),
         np.concatenate([*spans, before[-1:]]),
     )
+
+
+@kernel
+def _screen_spans(weight: Floats, mean: Floats, spans: Ints, bounds: NDArray) -> None:
+    for span in range(len(spans) - 1):
+        a, b = spans[span], spans[span + 1]
+        screen(weight[a:b], mean[a:b], bounds[0, a:b], bounds[1, a:b])
 
 
 @kernel

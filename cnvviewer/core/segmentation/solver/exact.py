@@ -8,11 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cnvviewer.core.model.arrays import Flags, Floats, Ints
-from cnvviewer.core.segmentation.kernel import kernel
+from cnvviewer.core.segmentation.kernel import fused, kernel
 from cnvviewer.core.segmentation.solver.monotone import is_monotone, solve_monotone
 from cnvviewer.core.segmentation.solver.pruning import INITIAL_CAPACITY, prune
+from cnvviewer.core.segmentation.solver.screen import screen
 
 _SAFETY = 1 - 1e-5  # The screen's bounds are stored in single precision.
+_FEW, _WORTH_A_ROUND = 40, 0.7
+
+Setting = tuple[float, float, float, float]  # μ, σ, the regular band's half-width, the least gain
 
 
 @kernel
@@ -41,12 +45,14 @@ def solve(
     capacity = spans[-1] - spans[0]
     firsts, weights, means = np.empty(capacity, np.int64), np.empty(capacity), np.empty(capacity)
     pieces = np.empty(INITIAL_CAPACITY)
+    room = np.empty((2, longest), np.float32), np.empty(longest + 1, np.int64)
     found = segment_count = 0
     for span in range(len(spans) - 1):
         a, b, expected = spans[span], spans[span + 1], expected_breaks[span]
         floor = -np.inf if expected > 0 else beta * _SAFETY * sigma**2
         setting = mu, sigma, np.sqrt(2 * max(delta, 0.0)) * sigma, floor
         n = _pool_kept(weight[a:b], mean[a:b], bounds[0, a:b], bounds[1, a:b], setting, kept, w, x)
+        n = _thin(n, (0.0, 1.0, setting[2] / sigma, floor / sigma**2), kept, w, x, room)
         counts[0] = segment_count if continues[span] else 0
         prior = (delta, beta, expected)
         while not prune(w[:n], x[:n], prior, pieces, back, counts, stop_flag):
@@ -69,17 +75,32 @@ def solve(
 
 
 @kernel
+def _thin(n: int, setting: Setting, kept: Ints, w: Floats, x: Floats, room: tuple) -> int:
+    """Screen the n pooled cells again while that pays: each round reaches further."""
+    (bounds, chosen), before = room, 2 * n
+    while n > _FEW and n < _WORTH_A_ROUND * before and setting[3] > 0:
+        screen(w[:n], x[:n], bounds[0], bounds[1])
+        before, n = n, _pool_kept(w[:n], x[:n], bounds[0], bounds[1], setting, chosen, w, x)
+        for i in range(n + 1):
+            kept[i] = kept[np.uint64(chosen[i])]
+    return n
+
+
+@fused
 def _pool_kept(
     weight: Floats,
     mean: Floats,
     square: NDArray,
     linear: NDArray,
-    setting: tuple[float, float, float, float],
+    setting: Setting,
     kept: Ints,
     w: Floats,
     x: Floats,
 ) -> np.int64:
-    """List the candidate breaks that pass the screen, and pool the cells between (branchless)."""
+    """List the candidate breaks that pass the screen, and pool the cells between.
+
+    It has no branch, and w and x may be the arrays that it reads.
+    """
     mu, sigma, band, floor = setting
     runs, total_w, total, one = np.uint64(0), 0.0, 0.0, np.uint64(1)
     for cell in range(len(weight)):
@@ -87,8 +108,8 @@ def _pool_kept(
         no_break = square[cell] + band * linear[cell] < floor
         kept[runs] = cell
         runs += np.uint64(not no_break)
-        total_w = total_w * no_break + weight[cell]
         total = total * no_break + weight[cell] * (mean[cell] - mu)
+        total_w = total_w * no_break + weight[cell]
         w[runs - one], x[runs - one] = total_w, total
     kept[runs] = len(weight)
     for i in range(runs):

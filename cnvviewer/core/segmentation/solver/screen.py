@@ -8,160 +8,120 @@ and D the least right mean: the shorter segment ends before U > D.
 That segment, of weight w, must also gain at least the break penalty:
 we²/2 + we√(2δ) ≥ β, where e is either the step between the two means or twice the segment's
 distance from c. A step down is the mirror image.
+
+The scan is short and has no branch, so it runs in SIMD lanes, in single precision. To reach
+further, pool the cells between the places that pass, and screen those.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cnvviewer.core.model.arrays import Floats, Ints
+from cnvviewer.core.model.arrays import Floats
 from cnvviewer.core.segmentation.kernel import inlined, kernel
 
-_NEAR = 6  # Even, so that the last step writes to the first of its two arrays.
-_REACH = 20
-_BLOCK = 192
-# Without it, rounding could reject each of two equally good places.
-_TOLERANCE = 1e-9
-# Rows of flat arrays: at fixed offsets the compiler sees that they do not overlap. Each step
-# writes to a second array, since an update in place compiles to slow masked stores.
-_UPPER, _LOWER, _SQUARE, _LINEAR, _END = range(0, 5 * _BLOCK, _BLOCK)
-_LEAST, _MOST = _SQUARE, _LINEAR
+Singles = NDArray[np.float32]
+
+_REACH = 6
+_BLOCK = 256
+# The rows of one flat array, as at fixed offsets the compiler sees that they do not overlap:
+# weights and means of the runs of each length, the two bounds, and the cells themselves.
+_ROW = _BLOCK + 48
+_MEANS = _ROW * _REACH
+_SQUARE, _LINEAR, _WEIGHTS, _VALUES, _END = range(2 * _MEANS, 2 * _MEANS + 5 * _ROW, _ROW)
+# Twice the most that rounding moves a mean, as a share of the block's range of values.
+_ROUNDING, _LEAST_TOLERANCE, _WIDEST_RANGE = 2e-6, 1e-9, 1e6
+_ZERO, _ONE, _INFINITY = np.float32(0), np.float32(1), np.float32(np.inf)
 
 
 @kernel
-def screen(weight: Floats, mean: Floats, spans: Ints, out: NDArray) -> None:
-    """For a break before each cell: out[0] = max we²/2 and out[1] = max we. The noise is about 1.
+def screen(weight: Floats, mean: Floats, square: Singles, linear: Singles) -> None:
+    """For a break before each cell of a span, write in max we²/2 and max we.
 
     A place that survives the whole scan, or is too near an end to scan, gets infinite bounds.
     """
-    sign, ahead, states = np.zeros(_BLOCK), np.zeros((2, _END)), np.zeros((2, _END))
-    run_weight = np.zeros((_NEAR + 1, _BLOCK + _NEAR))
-    run_mean, survivors = np.zeros_like(run_weight), np.empty(_BLOCK, np.int64)
-    for span in range(len(spans) - 1):
-        first, stop = spans[span], spans[span + 1]
-        w, x = weight[first:stop], mean[first:stop]
-        for i in range(min(_NEAR, len(x))):
-            out[0, first + i] = out[1, first + i] = np.inf
-            out[0, stop - 1 - i] = out[1, stop - 1 - i] = np.inf
-        for block in range(_NEAR, len(x) - _NEAR, _BLOCK):
-            size = min(_BLOCK, len(x) - _NEAR - block)
-            _average_runs(w[block - _NEAR :], x[block - _NEAR :], size, run_weight, run_mean)
-            _begin(run_mean[1], sign, ahead[0], states[0])
-            _look_ahead(run_mean, sign, ahead)
-            _scan_near(run_weight, run_mean, sign, ahead[0], states)
-            state, near_w, near_x = states[0], run_weight[_NEAR], run_mean[_NEAR]
-            for i in survivors[: _list_survivors(state, size, survivors)]:
-                left = (near_w[i], near_w[i] * near_x[i] * sign[i])
-                right = (near_w[i + _NEAR], near_w[i + _NEAR] * near_x[i + _NEAR] * sign[i])
-                limits = (state[_UPPER + i], state[_LOWER + i], sign[i])
-                far = _scan_far(w, x, block + i, left, right, limits)
-                state[_SQUARE + i] = max(state[_SQUARE + i], 4 * far[0])
-                state[_LINEAR + i] = max(state[_LINEAR + i], 2 * far[1])
-            square, linear = out[0, first + block :], out[1, first + block :]
-            for i in range(size):
-                square[i], linear[i] = state[_SQUARE + i] / 2, state[_LINEAR + i]
+    rows, count = np.ones(_END, np.float32), len(mean)
+    for i in range(min(_REACH, count)):
+        square[i] = linear[i] = square[count - 1 - i] = linear[count - 1 - i] = np.inf
+    for block in range(_REACH, count - _REACH, _BLOCK):
+        size = min(_BLOCK, count - _REACH - block)
+        around = slice(block - _REACH, block + size + _REACH)
+        spread = _load(weight[around], mean[around], rows)
+        _average_runs(rows, size)
+        _scan(rows, size, np.float32(_ROUNDING * spread + _LEAST_TOLERANCE))
+        squares, linears = square[block:], linear[block:]
+        for i in range(size):
+            squares[i] = rows[_SQUARE + i] if spread < _WIDEST_RANGE else _INFINITY
+            linears[i] = rows[_LINEAR + i]
 
 
 @inlined
-def _average_runs(w: Floats, x: Floats, size: int, run_weight: Floats, run_mean: Floats) -> None:
-    """Weight and mean of the run of each length up to _NEAR that starts at each cell."""
-    sums = run_mean[0]
-    sums[:] = 0.0
-    for length in range(1, _NEAR + 1):
-        added_w, added_x = w[length - 1 :], x[length - 1 :]
-        shorter, weights, means = run_weight[length - 1], run_weight[length], run_mean[length]
-        for i in range(size + _NEAR):
-            total, run_w = sums[i] + added_w[i] * added_x[i], shorter[i] + added_w[i]
-            sums[i], weights[i], means[i] = total, run_w, total / run_w
+def _load(w: Floats, x: Floats, rows: Singles) -> float:
+    """Copy the cells in, relative to the first, and return the largest distance from that."""
+    origin = x[0]
+    for i in range(len(x)):
+        rows[_WEIGHTS + i], rows[_VALUES + i] = w[i], x[i] - origin
+    # The bits of positive numbers order as the numbers do, and an integer maximum vectorises.
+    bits, most = rows.view(np.int32), np.int32(0)
+    for i in range(len(x)):
+        most = max(most, np.int32(bits[_VALUES + i] & np.int32(0x7FFFFFFF)))
+    bits[_SQUARE] = most
+    return rows[_SQUARE]
 
 
 @inlined
-def _begin(x: Floats, sign: Floats, ahead: Floats, state: Floats) -> None:
-    for i in range(_BLOCK):
-        step = x[_NEAR + i] - x[_NEAR - 1 + i]
-        sign[i] = 1.0 if step > 0 else -1.0
-        # Between equal values the step can go either way.
-        state[_SQUARE + i], state[_LINEAR + i] = np.inf if abs(step) <= _TOLERANCE else 0.0, 0.0
-    for i in range(_BLOCK):
-        state[_UPPER + i] = ahead[_UPPER + i] = ahead[_MOST + i] = -np.inf
-        state[_LOWER + i] = ahead[_LOWER + i] = ahead[_LEAST + i] = np.inf
+def _average_runs(rows: Singles, size: int) -> None:
+    """Weight and mean of the run of each length that starts at each cell."""
+    for i in range(size + _REACH):
+        run_weight = total = _ZERO
+        for length in range(_REACH):
+            added, value = rows[_at(_WEIGHTS + length, i)], rows[_at(_VALUES + length, i)]
+            run_weight, total = run_weight + added, total + added * value
+            rows[_at(length * _ROW, i)] = run_weight
+            rows[_at(_MEANS + length * _ROW, i)] = total / run_weight
 
 
 @inlined
-def _look_ahead(run_mean: Floats, sign: Floats, ahead: Floats) -> None:
-    """The range of the means on both sides, out to _NEAR cells."""
-    for length in range(1, _NEAR + 1):
-        lefts, rights = run_mean[length, _NEAR - length :], run_mean[length, _NEAR:]
-        old, new = ahead[1 - length % 2], ahead[length % 2]
-        for i in range(_BLOCK):
-            left, right = sign[i] * lefts[i], sign[i] * rights[i]
-            upper, least = max(left, old[_UPPER + i]), min(left, old[_LEAST + i])
-            new[_UPPER + i], new[_LEAST + i] = upper, least
-            lower, most = min(right, old[_LOWER + i]), max(right, old[_MOST + i])
-            new[_LOWER + i], new[_MOST + i] = lower, most
+def _at(row: int, i: int) -> np.uint64:
+    # Unsigned, so that numba adds no test for a negative index.
+    return np.uint64(row) + np.uint64(i)
 
 
 @inlined
-def _scan_near(
-    run_weight: Floats, run_mean: Floats, sign: Floats, ahead: Floats, states: Floats
-) -> None:
-    """The first steps, for a whole block at once: with no branch they run in SIMD lanes.
+def _runs(rows: Singles, first_row: int, length: int, i: int) -> tuple[float, float]:
+    """The entries of the runs of `length` + 1 cells, left and right of the block's place i."""
+    right = first_row + length * _ROW + _REACH
+    return rows[_at(right - length - 1, i)], rows[_at(right, i)]
 
-    The longer segment either ends within _NEAR cells, so that its mean is one of those seen
-    ahead, or goes on past them, so that all of them bound c.
+
+@inlined
+def _scan(rows: Singles, size: int, tolerance: np.float32) -> None:
+    """The longer segment either ends within reach, so that its mean is one of those seen ahead,
+    or goes on further, so that all of them bound c.
     """
-    for length in range(1, _NEAR + 1):
-        lefts, rights = run_mean[length, _NEAR - length :], run_mean[length, _NEAR:]
-        left_w, right_w = run_weight[length, _NEAR - length :], run_weight[length, _NEAR:]
-        old, new = states[1 - length % 2], states[length % 2]
-        for i in range(_BLOCK):
-            left, right = sign[i] * lefts[i], sign[i] * rights[i]
-            upper, lower = max(left, old[_UPPER + i]), min(right, old[_LOWER + i])
-            top = min(2 * lower - left, max(ahead[_MOST + i], 2 * ahead[_LOWER + i] - left))
-            bottom = max(2 * upper - right, min(ahead[_LEAST + i], 2 * ahead[_UPPER + i] - right))
-            alive = 1.0 if upper <= lower + _TOLERANCE else 0.0
-            bounds = (old[_SQUARE + i], old[_LINEAR + i])
-            bounds = _update_bounds(
-                bounds, alive * left_w[i], top - left, alive * right_w[i], right - bottom
-            )
-            new[_UPPER + i], new[_LOWER + i] = upper, lower
-            new[_SQUARE + i], new[_LINEAR + i] = bounds
-
-
-@inlined
-def _list_survivors(state: Floats, size: int, survivors: Ints) -> int:
-    count = 0
     for i in range(size):
-        survivors[np.uint64(count)] = i
-        count += (state[_UPPER + i] <= state[_LOWER + i] + _TOLERANCE) & (
-            state[_SQUARE + i] < np.inf
-        )
-    return count
-
-
-@inlined
-def _scan_far(
-    w: Floats, x: Floats, at: int, left: tuple, right: tuple, limits: tuple
-) -> tuple[float, float]:
-    """Go on from _NEAR for a step up: max we² and max we, with e the distance from c."""
-    (left_w, left_sum), (right_w, right_sum), (upper, lower, sign) = left, right, limits
-    square = linear = 0.0
-    for length in range(_NEAR + 1, min(at, len(x) - at, _REACH) + 1):
-        a, b = np.uint64(at - length), np.uint64(at + length - 1)
-        left_w, left_sum = left_w + w[a], left_sum + w[a] * x[a] * sign
-        right_w, right_sum = right_w + w[b], right_sum + w[b] * x[b] * sign
-        left_mean, right_mean = left_sum / left_w, right_sum / right_w
-        upper, lower = max(upper, left_mean), min(lower, right_mean)
-        if upper > lower + _TOLERANCE:
-            return square, linear
-        square, linear = _update_bounds(
-            (square, linear), left_w, lower - left_mean, right_w, right_mean - upper
-        )
-    return np.inf, np.inf
-
-
-@inlined
-def _update_bounds(
-    bounds: tuple[float, float], left_w: float, rise: float, right_w: float, fall: float
-) -> tuple[float, float]:
-    left, right = left_w * rise, right_w * fall
-    return max(bounds[0], max(left * rise, right * fall)), max(bounds[1], max(left, right))
+        left, right = _runs(rows, _MEANS, 0, i)
+        sign, is_step = _ONE if right > left else -_ONE, abs(right - left) > tolerance
+        last_upper = most = -_INFINITY
+        last_lower = least = _INFINITY
+        for length in range(_REACH):
+            left, right = _runs(rows, _MEANS, length, i)
+            last_upper, least = max(last_upper, sign * left), min(least, sign * left)
+            last_lower, most = min(last_lower, sign * right), max(most, sign * right)
+        upper, lower, square, linear = -_INFINITY, _INFINITY, _ZERO, _ZERO
+        for length in range(_REACH):
+            left, right = _runs(rows, _MEANS, length, i)
+            left, right = sign * left, sign * right
+            upper, lower = max(upper, left), min(lower, right)
+            top = min(lower + lower - left, max(most, last_lower + last_lower - left))
+            bottom = max(upper + upper - right, min(least, last_upper + last_upper - right))
+            slack = tolerance + tolerance
+            rise, fall = top - left + slack, right - bottom + slack
+            left_w, right_w = _runs(rows, 0, length, i)
+            alive = _ONE if upper <= lower + tolerance else _ZERO
+            left_gain, right_gain = alive * left_w * rise, alive * right_w * fall
+            square = max(square, max(left_gain * rise, right_gain * fall))
+            linear = max(linear, max(left_gain, right_gain))
+        # Between equal values the step can go either way.
+        ends = is_step & (upper > lower + tolerance)
+        rows[_SQUARE + i] = square * np.float32(0.5) if ends else _INFINITY
+        rows[_LINEAR + i] = linear
