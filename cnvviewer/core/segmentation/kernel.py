@@ -30,13 +30,14 @@ kernel: Any = _compiled
 reduction: Any = partial(_compiled, fastmath={"reassoc"})
 fused: Any = partial(_compiled, fastmath={"contract"})  # a · b + c in one instruction
 # For the steps of a hot loop: they allocate nothing, so arrays need no reference counting.
-inlined: Any = _numba.njit(
-    error_model="numpy",
-    forceinline=True,
-    _nrt=False,
-    no_cpython_wrapper=True,
-    no_cfunc_wrapper=True,
-)
+_STEP = {
+    "error_model": "numpy",
+    "_nrt": False,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}
+subroutine: Any = _numba.njit(**_STEP)
+inlined: Any = _numba.njit(**_STEP, forceinline=True)
 
 _SMALLEST_SHARE = 25_000
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cnvviewer.core.model.arrays import Floats, Ints
+from cnvviewer.core.model.arrays import Flags, Floats, Ints
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.settings import FitSettings
 from cnvviewer.core.segmentation.evidence.ratios import Evidence
@@ -64,7 +64,7 @@ class Scorer:
         self._call_test, survey = evidence.call_test(settings), evidence.survey
         # The candidates hold nearly all breaks of any p_b, but not the many of the printed prior.
         self._cells = survey.solvable if self._model.printed else survey.candidates
-        self._significant = self._test.merge(survey.candidates).edges
+        self._significant = self._begin_segments(self._test.merge(survey.candidates))
         self._test_p_b = self._test.p_b
         near_test = (float(f"{self._test_p_b * factor:.2g}") for factor in _NEAR_TEST)
         self._p_b = sorted({*P_B, *(p_b for p_b in near_test if P_B[0] < p_b < P_B[-1])})
@@ -118,9 +118,9 @@ class Scorer:
 
     def _judge(self, segments: Cells) -> _Judgement:
         """A hidden break is tested between its nearest neighbours, whether shown or hidden."""
-        edges = np.union1d(segments.edges, self._significant)
-        every = self._cells.pooled(np.searchsorted(self._cells.edges, edges[:-1]))
-        hidden = self._margins(every)[~np.isin(edges[:-1], segments.edges)]
+        shown = self._begin_segments(segments)
+        first = np.flatnonzero(shown | self._significant)
+        hidden = self._margins(self._cells.pooled(first))[~shown[first]]
         floor = self._evidence.floor * abs(self._evidence.per_log2)
         large = ((abs(segments.mean - self._model.mu) >= floor) & (floor > 0)).any(axis=1)
         return _Judgement(
@@ -128,6 +128,11 @@ class Scorer:
             np.fmin.reduce(-hidden, initial=_BEST_SCORE),
             np.where(large, self._call_test.level_margins(segments, self._model.mu), -np.inf),
         )
+
+    def _begin_segments(self, segments: Cells) -> Flags:
+        begins = np.zeros(len(self._cells), np.bool_)
+        begins[np.searchsorted(self._cells.edges, segments.edges[:-1])] = True
+        return begins
 
     def _margins(self, segments: Cells) -> Floats:
         """Of the break at each segment's start. The paper's procedure has Eq. 5 as printed."""

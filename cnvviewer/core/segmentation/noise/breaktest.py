@@ -5,7 +5,6 @@ measured variance of the step in place of that of white noise. For a short side 
 the tails of the noise allow. The break passes if its evidence covers its price.
 """
 
-import heapq
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,9 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cnvviewer.core.model.arrays import Flags, Floats, Ints
-from cnvviewer.core.segmentation.kernel import inlined, kernel
+from cnvviewer.core.segmentation.kernel import inlined, kernel, subroutine
 from cnvviewer.core.segmentation.noise.outliers import BINS_PER_ROOT, TAIL_BINS
 from cnvviewer.core.segmentation.noise.signal import Roles, Signal
+from cnvviewer.core.segmentation.noise.tournament import Tournament, begin, replay
 from cnvviewer.core.segmentation.noise.waves import SCALES, Waves
 from cnvviewer.core.segmentation.solver.cells import Cells
 from cnvviewer.core.segmentation.solver.cost import Cost, divergence
@@ -138,9 +138,11 @@ class BreakTest(NamedTuple):
 
 @inlined
 def _inflation(table: Floats, channel: int, n: float) -> float:
-    fraction, exponent = math.frexp(min(max(n, 1.0), _INFINITE_WEIGHT))
-    below, above = table[channel, exponent - 1], table[channel, exponent]
-    return below + (above - below) * (2 * fraction - 1)
+    """Between the powers of two around n, which are read off its bits."""
+    bits = np.float64(min(max(n, 1.0), _INFINITE_WEIGHT)).view(np.uint64)
+    power, fraction = (bits >> np.uint64(52)) - np.uint64(1023), bits & np.uint64((1 << 52) - 1)
+    below, above = table[channel, power], table[channel, power + np.uint64(1)]
+    return below + (above - below) * (np.int64(fraction) * 2.0**-52)
 
 
 @inlined
@@ -230,15 +232,18 @@ def _between_flanks(test: BreakTest, rows: _Rows, row: int, site: int) -> float:
     return _test(test, rows.weight, rows.mean, a, b, site)[0]
 
 
-@kernel
-def _break_before(test: BreakTest, rows: _Rows, row: int) -> tuple[float, float]:
-    """As `_test`, but a break that just fails is tested again as one end of a change."""
+@subroutine
+def _break_before(test: BreakTest, rows: _Rows, row: int) -> tuple[float, float, bool]:
+    """As `_test`, but a break that just fails is tested again as one end of a change.
+
+    The flag says whether it was, and so depends on the segments beyond its own two.
+    """
     left, site = rows.before[row], rows.edges[row]
     margin, evidence = _test(test, rows.weight, rows.mean, left, row, site)
-    if -_SHARED_PRICE * test.price <= margin < 0:
+    if is_close := -_SHARED_PRICE * test.price <= margin < 0:
         for change in (left, row):
             margin = max(margin, _between_flanks(test, rows, change, site))
-    return margin, evidence
+    return margin, evidence, is_close
 
 
 @kernel
@@ -252,35 +257,45 @@ def _margins(test: BreakTest, rows: _Rows) -> Floats:
 
 @kernel
 def _merge(test: BreakTest, rows: _Rows) -> Flags:
-    """Mark the rows that still begin a segment, and leave in each its segment's weight and mean.
-
-    A heap entry counts only while it equals `queued` of its row.
-    """
-    before, after = rows.before, rows.after
-    alive, queued = np.ones(len(before), np.bool_), np.full(len(before), np.nan)
-    heap = [(0.0, 0) for _ in range(0)]
-    for last in range(len(before)):
-        _queue(test, rows, last, queued, heap)
-        while heap and after[last] < 0:  # Each span is merged once it is queued to its end.
-            evidence, row = heapq.heappop(heap)
-            if not alive[row] or evidence != queued[row]:
-                continue
-            left, right = before[row], after[row]
-            _absorb(rows.weight, rows.mean, left, row)
-            alive[row], after[left] = False, right
-            if right >= 0:
-                before[right] = left
-            # The longer segment is a side of two breaks, and a flank beyond two more.
-            for changed in (before[left], left, right, after[right] if right >= 0 else -1):
-                _queue(test, rows, changed, queued, heap)
+    """Mark the rows that still begin a segment, and leave in each its segment's weight and mean."""
+    count = len(rows.before)
+    alive, is_close = np.ones(count, np.bool_), np.zeros(count, np.bool_)
+    evidence, winners = np.empty(2 * count + 1), np.empty(4 * count + 2, np.int64)
+    first = 0
+    for last in range(count):
+        if rows.after[last] < 0:
+            _merge_span(test, rows, first, last + 1, Tournament(evidence, winners), is_close, alive)
+            first = last + 1
     return alive
 
 
-@kernel
-def _queue(test: BreakTest, rows: _Rows, row: int, queued: Floats, heap: list) -> None:
-    if row < 0 or rows.before[row] < 0:
-        return
-    margin, evidence = _break_before(test, rows, row)
-    if margin < 0 and evidence != queued[row]:
-        heapq.heappush(heap, (evidence, row))
-    queued[row] = evidence if margin < 0 else np.nan
+@subroutine
+def _merge_span(
+    test: BreakTest,
+    rows: _Rows,
+    first: int,
+    stop: int,
+    failing: Tournament,
+    is_close: Flags,
+    alive: Flags,
+) -> None:
+    """`failing` holds the evidence of each break that fails, and finds the least."""
+    before, after, size = rows.before, rows.after, stop - first
+    failing.values[0] = np.inf
+    for row in range(first + 1, stop):
+        margin, evidence, is_close[row] = _break_before(test, rows, row)
+        failing.values[row - first] = evidence if margin < 0 else np.inf
+    leaves = begin(failing, size)
+    while failing.values[failing.winners[1]] < np.inf:
+        row = first + failing.winners[1]
+        left, right = before[row], after[row]
+        _absorb(rows.weight, rows.mean, left, row)
+        alive[row], after[left] = False, right
+        replay(failing, leaves, row - first, np.inf)
+        if right >= 0:
+            before[right] = left
+        # The longer segment is a side of two breaks, and a flank beyond two more.
+        for changed in (before[left], left, right, after[right] if right >= 0 else -1):
+            if changed > first and (changed in (left, right) or is_close[changed]):
+                margin, evidence, is_close[changed] = _break_before(test, rows, changed)
+                replay(failing, leaves, changed - first, evidence if margin < 0 else np.inf)

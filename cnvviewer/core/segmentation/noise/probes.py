@@ -60,10 +60,12 @@ def measure_local_variance(z: Floats, weight: Floats, local_variance: NDArray[np
     """
     sums = np.empty(len(z))
     sums[0] = total = 0.0
-    for i in range(1, len(z)):
-        scale = np.sqrt(weight[i - 1] * weight[i] / (weight[i - 1] + weight[i]))
-        total += min(abs(z[i] - z[i - 1]) * scale, _LARGEST_DIFFERENCE)
-        sums[i] = total
+    later, later_weight, steps = z[1:], weight[1:], sums[1:]
+    for i in range(len(steps)):  # Apart from the running sum, so that it runs in SIMD lanes.
+        scale = np.sqrt(weight[i] * later_weight[i] / (weight[i] + later_weight[i]))
+        steps[i] = min(abs(later[i] - z[i]) * scale, _LARGEST_DIFFERENCE)
+    for i in range(len(steps)):
+        steps[i] = total = total + steps[i]
     usual = max(sums[-1] / len(z), 0.5) * _WINDOW
     for i in range(len(z) - _WINDOW - 1):
         found = sums[i + _WINDOW] - sums[i]

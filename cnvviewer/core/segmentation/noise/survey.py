@@ -24,6 +24,7 @@ _ROUNDS = 4
 # ones the breaks that any channel shows at a very low strictness.
 EXACT_UP_TO = 1000
 _LENIENT = -8.0
+_MERGE_COST = 20  # Merging a segment takes as long as solving this many probes.
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +63,10 @@ def survey(signal: Signal, job: Job) -> Survey:
     for _ in range(_ROUNDS):
         job.check()
         waves = (blocks.measure_waves(levels.edges, levels.breaks),)
-        levels = BreakTest.of(signal, waves, DEFAULT_STRICTNESS, np.zeros(1)).merge(candidates)
+        test = BreakTest.of(signal, waves, DEFAULT_STRICTNESS, np.zeros(1))
+        before, levels = levels, _merged(candidates, test)
+        if np.array_equal(before.edges, levels.edges):
+            break
     drift = np.array([measure_drift(levels, waves[0])])
     return Survey(signal, fine, None, candidates, waves, levels, drift)
 
@@ -115,6 +119,11 @@ def combine(signal: Signal, parts: Sequence[tuple[Survey, Ints]], job: Job) -> S
     drift = np.concatenate([part.drift for part, _ in parts])
     levels = BreakTest.of(signal, waves, DEFAULT_STRICTNESS, drift).merge(candidates)
     return Survey(signal, fine, offered, candidates, waves, levels, drift)
+
+
+def _merged(segments: Cells, test: BreakTest) -> Cells:
+    runs = in_parallel(lambda a, b: test.merge(segments.part(a, b)), _MERGE_COST * segments.spans)
+    return concatenate(runs)
 
 
 def _fine_cells(signal: Signal) -> Cells:

@@ -42,8 +42,10 @@ class BlockMeans:
     """Adjacent blocks of 1, 2, 4, … probes of one channel, at evenly spread places."""
 
     def __init__(self, value: Floats, weight: Floats) -> None:
-        self._sums = _cumulate(value, weight)
+        self._sums = np.empty((len(value) + 1, 2))  # numpy asks for huge pages; numba does not
+        _cumulate(value, weight, self._sums)
         self._places = np.linspace(0, len(value) - 1, min(len(value), _PLACES)).astype(np.int64)
+        self._differences: dict[int, Floats] = {}
 
     def measure_waves(self, edges: Ints, breaks: int = 0) -> Waves:
         """From pairs of blocks within the segments between `edges`, as real breaks are no waves."""
@@ -51,7 +53,10 @@ class BlockMeans:
         room = np.minimum(self._places - edges[segment - 1], edges[segment] - self._places)
         variances, pairs, missed = [], [], max(_MISSED_BREAKS, _MISSED_SHARE * breaks)
         for scale in SCALES.astype(np.int64):
-            differences = _block_differences(self._sums, self._places[room >= scale], scale)
+            if scale not in self._differences:
+                self._differences[scale] = _block_differences(self._sums, self._places, scale)
+            differences = self._differences[scale][room >= scale]
+            differences = differences[differences >= 0]
             count = len(differences) * edges[-1] / len(self._places) / (2 * scale)
             if count < _FEWEST_PAIRS:
                 break
@@ -79,25 +84,23 @@ def _fit(allan: Floats, pairs: Floats) -> Waves:
 
 
 @kernel
-def _cumulate(value: Floats, weight: Floats) -> Floats:
-    sums = np.empty((len(value) + 1, 2))
+def _cumulate(value: Floats, weight: Floats, sums: Floats) -> None:
     sums[0, 0] = sums[0, 1] = total_weight = total = 0.0
     for i in range(len(value)):
         total_weight += weight[i]
         total += weight[i] * value[i]
         sums[i + 1, 0], sums[i + 1, 1] = total_weight, total
-    return sums
 
 
 @kernel
 def _block_differences(sums: Floats, places: Ints, scale: int) -> Floats:
-    """|left mean − right mean| at each place, scaled to blocks of weight 1."""
-    differences, count = np.empty(len(places)), 0
-    for at in places:
-        left_w, right_w = sums[at, 0] - sums[at - scale, 0], sums[at + scale, 0] - sums[at, 0]
-        if left_w > 0 and right_w > 0:
+    """|left mean − right mean| at each place, scaled to blocks of weight 1; −1 if there is none."""
+    differences = np.full(len(places), -1.0)
+    for index, at in enumerate(places):
+        if scale <= at < len(sums) - scale:
+            left_w, right_w = sums[at, 0] - sums[at - scale, 0], sums[at + scale, 0] - sums[at, 0]
             left, right = sums[at, 1] - sums[at - scale, 1], sums[at + scale, 1] - sums[at, 1]
-            harmonic = 2 * left_w * right_w / (left_w + right_w)
-            differences[count] = abs(left / left_w - right / right_w) * np.sqrt(harmonic)
-            count += 1
-    return differences[:count]
+            if left_w > 0 and right_w > 0:
+                harmonic = 2 * left_w * right_w / (left_w + right_w)
+                differences[index] = abs(left / left_w - right / right_w) * np.sqrt(harmonic)
+    return differences

@@ -53,6 +53,12 @@ class Cells:
         limits = np.append(first, spans[-1])
         return Cells(self.edges[limits], weight, mean, np.searchsorted(limits, spans))
 
+    def part(self, first: int, stop: int) -> "Cells":
+        """A run of spans."""
+        spans = self.spans[first : stop + 1]
+        a, b = spans[0], spans[-1]
+        return Cells(self.edges[a : b + 1], self.weight[a:b], self.mean[a:b], spans - a)
+
     def only(self, sites: Flags) -> "Cells":
         """Pooled so that a cell begins only at the marked sites, and where a span does."""
         begins = sites[self.edges[:-1]]
