@@ -17,9 +17,10 @@ def check_program(program: Path) -> None:
     with TemporaryDirectory() as name:
         user = _User(program.resolve(), Path(name))
         write_array(user.home / "array.tsv")
-        user.run(*_SEGMENT)
-        _check_gain(user.home / "out.tsv")
+        if not program.with_name("_internal").exists():  # A standalone one needs no preparing.
+            user.run("prepare")
         log = user.run(*_SEGMENT)
+        _check_gain(user.home / "out.tsv")
         require("data loaded" in log and "data saved" not in log, "the kernels are not cached")
         user.run("inspect", "out.xlsx")
         user.run("report", "array.tsv", "--build", "GRCh38", "-o", "report.pdf")

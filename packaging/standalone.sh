@@ -17,6 +17,17 @@ rm -rf build/lib # setuptools would ship what an earlier build left there
 rm -f build/standalone/lib/*/site-packages/PySide6/Qt/plugins/platformthemes/libqgtk3.so
 "$tools/pyinstaller" --noconfirm --log-level WARN packaging/cnvviewer.spec
 
+# The application compiles its own kernels, and then carries them.
+program=dist/cnvviewer/cnvviewer inside=dist/cnvviewer/_internal
+rm -rf build/kernels
+NUMBA_CACHE_DIR=build/kernels "$program" prepare
+cp -R build/kernels "$inside/kernels"
+if [[ $(uname) == Darwin ]]; then
+    cp -R build/kernels dist/cnvviewer.app/Contents/Resources/kernels
+    ln -s ../Resources/kernels dist/cnvviewer.app/Contents/Frameworks/kernels
+    codesign --force --deep --sign - dist/cnvviewer.app
+fi
+
 name=$("$tools/cnvviewer" --version | tr ' ' - | tr -d '\r')
 cp LICENSE dist/cnvviewer
 case $(uname) in

@@ -1,26 +1,13 @@
 import os
-import re
 from pathlib import Path
 
 import pytest
 
 from tests.driver import private_folders
 
-COMPILED = rb"@kernel|@inlined|def divergence"
-
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 if os.name == "nt":  # where the offscreen platform finds no fonts by itself
     os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
-
-
-def pytest_sessionstart():
-    """numba's cache misses a change to a callee in another file, so drop what may hold one."""
-    folder = Path(__file__).parents[1] / "cnvviewer" / "core" / "segmentation"
-    compiled = [path for path in folder.rglob("*.py") if re.search(COMPILED, path.read_bytes())]
-    changed = max(path.stat().st_mtime for path in compiled)
-    for index in folder.rglob("*.nbi"):
-        if index.stat().st_mtime < changed:
-            index.unlink()
 
 
 @pytest.fixture(autouse=True)

@@ -30,6 +30,7 @@ COMMANDS = {
     "simulate": "make a profile with known segments",
     "cohort": "find the recurrent changes of many samples",
     "classify": "choose markers that tell two classes of samples apart",
+    "prepare": "compile the solver for this computer now, so that no analysis waits for it",
 }
 
 

@@ -25,12 +25,12 @@ def describe(fit: Fit, cells: Cells, merged_breaks: Ints, floor: float) -> tuple
     # The parts of a cut segment share its evidence.
     widening = np.sqrt(np.diff(limits)[shown] / (stop - first))
     chromosome = profile.chromosome_of(first)
-    mean, t2, log10_p = _measure(fit, edges)
+    mean, t2, freedom = _measure(fit, edges)
     expected = fit.mu + rules.shift_of(sites[0], evidence.member)
     alleles = fit.alleles(cells)
     why_not = _why_not_called(verdicts, deviated, floor, evidence.floor)[shown]
     why_not[rules.forced_regular(sites[0])] = WhyNot.NOTHING
-    tests = np.array([t2, log10_p, fit.significance.margins(cells)[shown]])
+    tests = np.array([t2, freedom, fit.significance.margins(cells)[shown]])
     tests[:, (first == profile.offsets[chromosome]) | (first != limits[shown])] = np.nan
     start, end = coordinates(profile, first, stop)
     segments = Segments(
@@ -48,7 +48,7 @@ def describe(fit: Fit, cells: Cells, merged_breaks: Ints, floor: float) -> tuple
         why_not=why_not,
         edited=rules.edited(*sites),
         t2=tests[0],
-        log10_p=tests[1],
+        freedom=tests[1],
         margin=tests[2],
         merged_breaks=np.minimum(evidence.probe_at(merged_breaks), len(profile) - 1),
         baf=alleles.baf[shown] if alleles else None,
@@ -83,10 +83,10 @@ def _why_not_called(verdicts: Verdicts, deviated: Flags, floor: float, usual_flo
 
 
 def _measure(fit: Fit, edges: Ints) -> tuple[Floats, Floats, Floats]:
-    """Mean, t² and log10 p of each segment, from the values as they were read."""
+    """Mean, t² and its freedom of each segment, from the values as they were read."""
     evidence, profile = fit.evidence, fit.evidence.profile
     weight = evidence.own.signal.weight[:, 0] if profile.weight is None else profile.weight
     weight = masked(weight, evidence.probe_at(fit.constraints.masked))
     total, mean, squares = moments(profile.log2ratio, weight, edges)
-    t2, log10_p = (np.append(np.nan, row) for row in f_test(total, mean, squares, np.diff(edges)))
-    return evidence.measured_means(edges, weight, mean), t2, log10_p
+    t2, freedom = (np.append(np.nan, row) for row in f_test(total, mean, squares, np.diff(edges)))
+    return evidence.measured_means(edges, weight, mean), t2, freedom

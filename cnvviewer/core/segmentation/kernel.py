@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from typing import Any, TypeVar
@@ -11,19 +12,20 @@ import numba
 import numpy as np
 
 from cnvviewer.core.model.arrays import Ints
+from cnvviewer.core.segmentation.kernel_cache import KernelCache
 
 T = TypeVar("T")
 _numba: Any = numba
 
 
 def _compiled(function: Callable, **options: Any) -> Any:
-    compile_ = partial(
-        _numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options
-    )
-    try:
-        return compile_(cache=True)(function)
-    except RuntimeError:  # Neither the install folder nor the home folder can be written to.
-        return compile_()(function)
+    usual = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    compiled = _numba.njit(**usual, **options)(function)
+    with suppress(
+        RuntimeError
+    ):  # Neither the install folder nor the home folder can be written to.
+        compiled._cache = KernelCache(function)
+    return compiled
 
 
 kernel: Any = _compiled

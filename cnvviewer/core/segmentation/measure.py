@@ -1,7 +1,6 @@
 """Measured means, and the paper's F-test (Eq. 5), on the values as they were read."""
 
 import numpy as np
-from scipy import special
 
 from cnvviewer.core.model.arrays import Floats, Ints
 from cnvviewer.core.segmentation.kernel import reduction
@@ -25,17 +24,9 @@ def moments(value: Floats, weight: Floats, edges: Ints) -> Floats:
 
 
 def f_test(weight: Floats, mean: Floats, squares: Floats, probes: Ints) -> tuple[Floats, Floats]:
-    """t² and log10 of its p-value, for the break before each segment but the first."""
+    """t² and its degrees of freedom, for the break before each segment but the first."""
     freedom = (probes[1:] + probes[:-1] - 2).astype(np.float64)
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         variance = (squares[1:] + squares[:-1]) / np.where(freedom > 0, freedom, np.nan)
         t2 = np.diff(mean) ** 2 / (1 / weight[1:] + 1 / weight[:-1]) / variance
-        return t2, _log_tail(t2, freedom) / np.log(10)
-
-
-def _log_tail(t2: Floats, freedom: Floats) -> Floats:
-    """ln P(F(1, freedom) > t²), by its asymptotic series where the probability underflows."""
-    p, half = special.fdtrc(1, freedom, t2), freedom / 2
-    leading = -half * np.log1p(t2 / freedom) + 0.5 * np.log1p(freedom / t2)
-    series = leading - np.log(half) - special.betaln(half, 0.5) - freedom / (t2 * (freedom + 2))
-    return np.where(p > 1e-300, np.log(p), series)
+        return t2, freedom

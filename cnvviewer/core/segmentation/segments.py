@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -56,7 +57,7 @@ class Segments:
     why_not: Ints
     edited: Flags
     t2: Floats
-    log10_p: Floats
+    freedom: Floats
     margin: Floats
     merged_breaks: Ints
     baf: Floats | None = None
@@ -69,6 +70,10 @@ class Segments:
     @property
     def probes(self) -> Ints:
         return self.stop - self.first
+
+    @cached_property
+    def log10_p(self) -> Floats:
+        return log10_p(self.t2, self.freedom)
 
     def region(self, profile: Profile, row: int) -> Region:
         name = profile.chromosomes[self.chromosome[row]]
@@ -106,3 +111,14 @@ def coordinates(profile: Profile, first: Ints, stop: Ints) -> tuple[Ints, Ints]:
     end = np.minimum.accumulate((end - rank)[::-1])[::-1] + rank
     start[1:] = np.maximum(start[1:], end[:-1])
     return start - origin, end - origin
+
+
+@np.errstate(divide="ignore", invalid="ignore", over="ignore")
+def log10_p(t2: Floats, freedom: Floats) -> Floats:
+    """Of P(F(1, freedom) > t²), by its asymptotic series where the probability underflows."""
+    from scipy import special  # slow to import
+
+    p, half = special.fdtrc(1, freedom, t2), freedom / 2
+    leading = -half * np.log1p(t2 / freedom) + 0.5 * np.log1p(freedom / t2)
+    series = leading - np.log(half) - special.betaln(half, 0.5) - freedom / (t2 * (freedom + 2))
+    return np.where(p > 1e-300, np.log(p), series) / np.log(10)

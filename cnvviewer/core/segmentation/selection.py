@@ -17,6 +17,7 @@ from cnvviewer.core.model.settings import FitSettings
 from cnvviewer.core.segmentation.evidence.ratios import Evidence
 from cnvviewer.core.segmentation.kernel import in_parallel
 from cnvviewer.core.segmentation.measure import f_test, moments
+from cnvviewer.core.segmentation.segments import log10_p
 from cnvviewer.core.segmentation.solver.cells import Cells
 
 P_R = (0.5005, 0.501, 0.502, 0.505, 0.51, 0.52, 0.55, 0.6, 0.7)
@@ -147,6 +148,6 @@ class Scorer:
 def _minus_log_p(value: Floats, weight: Floats, edges: Ints) -> Floats:
     """It rises with the cumulative probability of F, which is the paper's score."""
     total, mean, squares = moments(value, weight, edges)
-    log10_p = f_test(total, mean, squares, np.diff(edges))[1]
+    tails = log10_p(*f_test(total, mean, squares, np.diff(edges)))
     # Two lone probes have no degree of freedom, and so no evidence.
-    return np.append(0, np.nan_to_num(-np.log(10) * log10_p))
+    return np.append(0, np.nan_to_num(-np.log(10) * tails))

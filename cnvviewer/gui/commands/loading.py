@@ -87,6 +87,7 @@ def warm_up(job: Job) -> None:
     from cnvviewer.core import pipeline
 
     pipeline.warm_up()
+    import scipy.special  # noqa: F401  The table needs it for the F-test, on the UI thread.
 
 
 def _read(path: Path, options: dict[str, Any], job: Job) -> list[Profile]:

@@ -10,7 +10,7 @@ from cnvviewer.core.segmentation.measure import f_test
 from cnvviewer.core.segmentation.noise import probes as noise
 from cnvviewer.core.segmentation.noise.outliers import damp
 from cnvviewer.core.segmentation.noise.waves import BlockMeans
-from cnvviewer.core.segmentation.segments import coordinates
+from cnvviewer.core.segmentation.segments import coordinates, log10_p
 from cnvviewer.core.segmentation.solver.prior import regular_band
 
 
@@ -57,11 +57,12 @@ def test_the_f_test_is_students_t_test(lay_out, random):
 
 def test_the_f_test_holds_where_its_probability_underflows():
     probes = np.array([5000, 5000])
-    (t2,), (log10_p,) = f_test(probes * 1.0, np.array([0, 2.0]), probes * 1.0, probes)
+    test = f_test(probes * 1.0, np.array([0, 2.0]), probes * 1.0, probes)
+    (t2,), (tail,) = test[0], log10_p(*test)
     density = stats.t(9998).logpdf
     rest = integrate.quad(lambda t: np.exp(density(t) - density(t2**0.5)), t2**0.5, np.inf)[0]
-    assert log10_p == pytest.approx((density(t2**0.5) + np.log(2 * rest)) / np.log(10), abs=0.01)
-    assert log10_p < -1000
+    assert tail == pytest.approx((density(t2**0.5) + np.log(2 * rest)) / np.log(10), abs=0.01)
+    assert tail < -1000
 
 
 def test_a_segment_is_regular_exactly_inside_the_band(lay_out):
