@@ -58,7 +58,7 @@ class Batch:
                     workers.check()
                     unit = self._units[index]
                     running[workers.executor.submit(work, unit, self._recipe, worker_job)] = index
-                self._collect(running, 2 * workers.count - 1, workers, job)
+                self._collect(running, 3 * workers.count, workers, job)
             self._collect(running, 0, workers, job)
         except BrokenExecutor:
             raise InputError(

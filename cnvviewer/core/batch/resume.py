@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cnvviewer.core.batch.recipe import Outcome, Recipe
 from cnvviewer.core.batch.units import Unit
-from cnvviewer.core.files.atomic import atomic_text, make_folder
+from cnvviewer.core.files.atomic import atomic_path, make_folder
 from cnvviewer.core.files.checksum import file_checksum
 from cnvviewer.core.writers import format_of
 
@@ -51,9 +51,9 @@ class ResumeFolder:
 
     def save(self, key: str, outcomes: list[Outcome]) -> None:
         make_folder(self._folder)
-        with atomic_text(self._path(key)) as stream:
-            samples = [vars(outcome) for outcome in outcomes]
-            stream.write(json.dumps({"version": FORMAT_VERSION, "samples": samples}))
+        entry = {"version": FORMAT_VERSION, "samples": [vars(outcome) for outcome in outcomes]}
+        with atomic_path(self._path(key), durable=False) as temporary:  # A damaged one is redone.
+            temporary.write_bytes(json.dumps(entry).encode())
 
     def remove(self) -> None:
         """Delete the entries, also of earlier runs, and the folder if it holds nothing else."""

@@ -1,5 +1,6 @@
 """Where a batch runs: on this machine's threads or processes, or on a Dask cluster."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -65,11 +66,13 @@ class _Processes(ProcessPoolExecutor):
 
 def _processes(count: int) -> Iterator[Workers]:
     warm_up()  # Fill numba's cache once, so that the processes do not each compile the kernels.
-    with _Processes(count, multiprocessing.get_context("spawn"), _init_worker) as executor:
+    threads = max(thread_count() // count, 1)
+    spawning = multiprocessing.get_context("spawn")
+    with _Processes(count, spawning, _init_worker, (threads,)) as executor:
         yield Workers(executor, count)
 
 
-def _init_worker() -> None:
+def _init_worker(threads: int) -> None:
     """Leave Ctrl+C to the parent, and end when it does, even if it is killed."""
 
     def end_with_parent() -> None:
@@ -77,6 +80,9 @@ def _init_worker() -> None:
             parent.join()
             os._exit(1)
 
+    # Threads beyond its share of the cores would only wait for each other.
+    os.environ.setdefault("POLARS_MAX_THREADS", str(threads))
+    gc.set_threshold(100_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
 

@@ -38,8 +38,13 @@ def check_target(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
 
 
 @contextmanager
-def atomic_path(path: str | Path, inputs: Iterable[str | Path] = ()) -> Iterator[Path]:
-    """Yield an empty temporary file, which becomes `path` if the block ends without an error."""
+def atomic_path(
+    path: str | Path, inputs: Iterable[str | Path] = (), durable: bool = True
+) -> Iterator[Path]:
+    """Yield an empty temporary file, which becomes `path` if the block ends without an error.
+
+    Unless it is `durable`, which waits for the disk, a power cut may leave it damaged.
+    """
     check_target(path, inputs)
     # Resolving writes through a link instead of replacing it.
     target = Path(path).resolve()
@@ -51,8 +56,9 @@ def atomic_path(path: str | Path, inputs: Iterable[str | Path] = ()) -> Iterator
                 with suppress(OSError):  # Some network and USB disks have no permissions.
                     shutil.copymode(target, temporary)
             yield temporary
-            with temporary.open("r+b") as written:
-                os.fsync(written.fileno())
+            if durable:
+                with temporary.open("r+b") as written:
+                    os.fsync(written.fileno())
         except BaseException:
             _discard(temporary)
             raise

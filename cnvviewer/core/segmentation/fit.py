@@ -1,11 +1,13 @@
 """Solve, merge and call at one setting."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from cnvviewer.core.model.arrays import Flags, Floats, Ints
+from cnvviewer.core.model.cache import LatestCache
 from cnvviewer.core.model.edits import Edits
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.settings import FitSettings
@@ -49,7 +51,7 @@ class Fit:
     def __init__(self, evidence: Evidence, problem: Problem, settings: FitSettings) -> None:
         self.evidence, self.settings = evidence, settings
         self.constraints, self.cells = problem.constraints, problem.fine
-        self.problem = problem
+        self.problem, self._known = problem, LatestCache()
         self.model, self.own_model = evidence.model(settings), evidence.own_model(settings)
         self.significance = evidence.break_test(settings)
         self.test = self.significance.at_p_b(self.model.p_b)
@@ -101,7 +103,8 @@ class Fit:
         return Verdicts(amplitude, evident, contradicted, calls)
 
     def alleles(self, segments: Cells) -> Alleles | None:
-        return self.evidence.alleles(self.settings, segments)
+        measure = partial(self.evidence.alleles, self.settings, segments)
+        return self._known.recall("alleles", segments, measure)
 
     def deviated(self, segments: Cells) -> Flags:
         forced = self.constraints.forced_regular(segments.edges[:-1])

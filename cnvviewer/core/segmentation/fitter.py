@@ -75,7 +75,7 @@ class Fitter:
     def quality(self, job: Job) -> Quality:
         def measure() -> Quality:
             survey = self._survey(Settings().fit, job)
-            return assess(self.profile, survey, Evidence(self.profile, survey).baselines.peaks[0])
+            return assess(self.profile, survey, self._alone(survey).baselines.peaks[0])
 
         return self._own.recall("quality", None, measure)
 
@@ -101,7 +101,10 @@ class Fitter:
             return JointEvidence(joint, self.group.index(profile))
         own = partial(self._survey, settings, job)
         offered = (offer(profile, own, settings, job) for offer in _EVIDENCE)
-        return next(filter(None, offered), None) or Evidence(profile, own())
+        return next(filter(None, offered), None) or self._alone(own())
+
+    def _alone(self, own: Survey) -> Evidence:
+        return self._own.recall("log ratios", own, lambda: Evidence(self.profile, own))
 
 
 def _plane(settings: FitSettings) -> FitSettings:

@@ -70,6 +70,8 @@ class Scorer:
         near_test = (float(f"{self._test_p_b * factor:.2g}") for factor in _NEAR_TEST)
         self._p_b = sorted({*P_B, *(p_b for p_b in near_test if P_B[0] < p_b < P_B[-1])})
         self._known: dict[tuple[float, float], tuple[float, float]] = {}
+        # Much of the plane has one solution.
+        self._merged: dict[tuple[float, bytes], Cells] = {}
         self._judged: dict[bytes, _Judgement] = {}
 
     def score_map(self) -> ScoreMap:
@@ -110,8 +112,9 @@ class Scorer:
         model = replace(self._model, p_r=p_r, p_b=p_b)
         segments = model.solve(self._cells, self._job)
         if self._settings.merge:
-            segments = self._test.at_p_b(p_b).merge(segments)
-        # Much of the plane has one solution.
+            if (solved := (p_b, segments.edges.tobytes())) not in self._merged:
+                self._merged[solved] = self._test.at_p_b(p_b).merge(segments)
+            segments = self._merged[solved]
         if (key := segments.edges.tobytes()) not in self._judged:
             self._judged[key] = self._judge(segments)
         breaks, hidden_breaks, as_calls = self._judged[key]

@@ -32,7 +32,7 @@ class Key(NamedTuple):
 def keys_of(result: Result, rows: Ints, colours: Palette) -> Iterator[Key]:
     """For the segments `rows`, the most wanted first."""
     edits = result.edits
-    for kind in sorted(np.unique(result.calls[rows]).tolist(), key=lambda kind: kind == 0):
+    for kind in sorted(set(result.calls[rows].tolist()), key=lambda kind: (kind == 0, kind)):
         yield Key(KINDS[kind].name, colours.of_call(kind))
     if result.stands_out_uncalled[rows].any():
         yield Key("not called", colours.muted, 0.55, height=6)

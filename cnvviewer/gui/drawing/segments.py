@@ -196,5 +196,5 @@ class SegmentLayers:
     @cached_property
     def _by_call(self) -> list[tuple[int, Ints]]:
         """Regular segments come first, so that calls are drawn over them."""
-        calls = sorted(np.unique(self._calls).tolist(), key=abs)
+        calls = sorted(set(self._calls.tolist()), key=lambda call: (abs(call), call))
         return [(call, np.flatnonzero(self._calls == call)) for call in calls]

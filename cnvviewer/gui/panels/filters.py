@@ -73,6 +73,8 @@ class FilterPage(Page):
         state.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
+        if self._state.held and not self.isVisible():
+            return
         result = self._state.result
         self.confidence.setChecked(self._state.wants_confidence)
         self.hidden.setText((result.hidden_summary() or "No call is hidden.") if result else "")

@@ -131,6 +131,8 @@ class SettingSlider(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
+        if self._state.held and not self.isVisible():  # The end of the drag refreshes them all.
+            return
         sample, value = self._state.sample, self._value()
         if sample is None:
             return

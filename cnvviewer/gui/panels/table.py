@@ -90,8 +90,9 @@ class SegmentTable(QWidget):
         boxes = self._box(calls_only, "Calls only"), self._box(all_columns, "All columns")
         heading = row(6, self.summary, None, *boxes, spacing=10, margin=4)
         self.setLayout(column(heading, self.view, spacing=0))
-        # The table refreshes after the plot, and less often during a drag, so it never delays it.
-        self._soon, self._later = (Throttle(self, delay, self._refresh) for delay in (15, 300))
+        # The table refreshes after the plot, and in a drag only at a pause, so it never delays it.
+        self._soon, self._at_pause = (Throttle(self, delay, self._refresh) for delay in (15, 200))
+        self._summarise = Throttle(self, 200, self._show_summary)
         state.solved.connect(self._schedule)
         self._recount = Throttle(self, 15, self._rebuild)
         state.summarised.connect(self._count_again)
@@ -135,7 +136,14 @@ class SegmentTable(QWidget):
         self._load_visible()
 
     def _schedule(self) -> None:
-        (self._later if self._state.held else self._soon).request()
+        if self._state.held:
+            self._at_pause.start()
+            self._summarise.request()
+        else:
+            self._soon.request()
+
+    def _show_summary(self) -> None:
+        self.summary.setText(_summary(self._state.result) if self._state.result else "")
 
     def _count_again(self) -> None:
         if len(self._state.summaries) > 1:
@@ -147,7 +155,7 @@ class SegmentTable(QWidget):
 
     def _rebuild(self) -> None:
         result, scrolled = self._state.result, self.view.verticalScrollBar().value()
-        self.summary.setText(_summary(result) if result else "")
+        self._show_summary()
         if result is None:
             self.model.show(None, self.model.columns, np.zeros(0, np.int64))
             return

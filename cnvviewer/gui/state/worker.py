@@ -203,9 +203,8 @@ class Worker(QObject):
             lambda: self._analysis(profile).run(case.settings, case.edits, job, context),
         )
         shown = replace(result, notes=case.notes)
-        shown.table(
-            rows=np.r_[0, shown.call_rows[:30]]
-        )  # loads polars and the genes before the table needs them
+        # This loads polars and the genes before the table needs them.
+        shown.table(rows=np.r_[0, shown.call_rows[:30]])
         findings(shown)
         if shown.genome:
             _ = shown.genome.gene_index, shown.genome.aliases, shown.genome.key_genes

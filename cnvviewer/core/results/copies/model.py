@@ -121,7 +121,11 @@ def learn_model(
     """Unless it is set, the response is the one under which the longest calls are most likely."""
     responses = np.array([facts.response]) if facts.response else RESPONSES
     autosomal = np.flatnonzero(profile.on_autosomes(segments.chromosome))
-    models = [_with_response(segments, autosomal, facts, mu, float(one)) for one in responses]
+    if facts.ploidy is None and (facts.purity is None or isinstance(facts.purity, str)):
+        baseline = 3.0 if _is_triploid(segments, autosomal) else 2.0
+        models = [CopyModel(float(one), None, None, baseline, mu) for one in responses]
+    else:
+        models = [_of_tumour(segments, autosomal, facts, mu, float(one)) for one in responses]
     score = response_prior(profile, responses, measured_response)
     called = np.flatnonzero(segments.call != REGULAR if len(models) > 1 else [])
     longest = called[np.argsort(-segments.probes[called], kind="stable")[:_MOST_SEGMENTS]]
@@ -141,14 +145,10 @@ def mean_ratio(segments: Segments, rows: Ints, response: float) -> float:
     return float(np.average(ratios, weights=segments.probes[rows]))
 
 
-def _with_response(
+def _of_tumour(
     segments: Segments, autosomal: Ints, facts: SampleFacts, mu: float, response: float
 ) -> CopyModel:
     given = None if isinstance(facts.purity, str) else facts.purity
-    if given is None and facts.ploidy is None:
-        return CopyModel(
-            response, None, None, 3.0 if _is_triploid(segments, autosomal) else 2.0, mu
-        )
     purity, ratio = given or 1.0, mean_ratio(segments, autosomal, response)
     model = CopyModel(response, purity, facts.ploidy, 2.0, mu)
     if facts.ploidy is None:  # The baseline is two copies.

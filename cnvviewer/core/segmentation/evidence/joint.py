@@ -89,7 +89,8 @@ class JointEvidence(Evidence):
         return -np.inf
 
     def excluding(self, masked: tuple[Region, ...]) -> Self:
-        other = super().excluding(masked)
+        if (other := super().excluding(masked)) is self:
+            return self
         other._members = [member.excluding(masked) for member in self._members]
         return other
 

@@ -57,6 +57,8 @@ class Evidence:
 
     def excluding(self, masked: tuple[Region, ...]) -> Self:
         """The same evidence, with no say in the baseline for the probes in these regions."""
+        if masked == self._masked:
+            return self
         other = copy.copy(self)
         other._masked = masked
         vars(other).pop("baselines", None)

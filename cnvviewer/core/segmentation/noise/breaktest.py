@@ -40,11 +40,21 @@ class _Rows(NamedTuple):
 
     @classmethod
     def of(cls, segments: Cells) -> "_Rows":
-        spare = np.zeros((1, segments.weight.shape[1]))
-        before, after = np.arange(len(segments)) - 1, np.arange(len(segments)) + 1
-        before[segments.spans[:-1]] = after[segments.spans[1:] - 1] = -1
-        weight, mean = (np.concatenate([part, spare]) for part in (segments.weight, segments.mean))
-        return cls(weight, mean, segments.edges, before, after)
+        return cls(*_linked(segments.weight, segments.mean, segments.edges, segments.spans))
+
+
+@kernel
+def _linked(weight: Floats, mean: Floats, edges: Ints, spans: Ints) -> tuple:
+    count, channels = weight.shape
+    weights, means = np.zeros((count + 1, channels)), np.zeros((count + 1, channels))
+    before, after = np.empty(count, np.int64), np.empty(count, np.int64)
+    for span in range(len(spans) - 1):
+        for row in range(spans[span], spans[span + 1]):
+            before[row] = row - 1 if row > spans[span] else -1
+            after[row] = row + 1 if row + 1 < spans[span + 1] else -1
+            for c in range(channels):
+                weights[row, c], means[row, c] = weight[row, c], mean[row, c]
+    return weights, means, edges, before, after
 
 
 class BreakTest(NamedTuple):
@@ -115,8 +125,8 @@ class BreakTest(NamedTuple):
     def margins_beside(self, weight: Floats, mean: Floats, level: Floats) -> Floats:
         """Of a break between each segment and a neighbour without end at the given level."""
         weights = np.full((2 * len(weight), len(level)), _INFINITE_WEIGHT)
-        means = np.broadcast_to(level, weights.shape).copy()
-        weights[1::2], means[1::2] = weight, mean
+        means = np.empty_like(weights)
+        weights[1::2], means[1::2], means[::2] = weight, mean, level
         edges, pairs = np.zeros(len(weights) + 1, np.int64), 2 * np.arange(len(weight) + 1)
         return self.margins(Cells(edges, weights, means, pairs))[1::2]
 
@@ -132,7 +142,8 @@ class BreakTest(NamedTuple):
         # breaks the sample has, as fewer of them are then waves.
         found = margins(slice(None), 1 / (1 + self.breaks))
         whole = segments.spans[:-1][np.diff(segments.spans) == 1]
-        found[whole] = margins(whole, 1.0)
+        if len(whole):
+            found[whole] = margins(whole, 1.0)
         return found
 
 
