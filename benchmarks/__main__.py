@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-_TIMINGS = ("scaling", "solver", "window", "reading", "review", "cohort")
+_TIMINGS = ("scaling", "startup", "laboratory", "solver", "window", "reading", "review", "cohort")
 _ACCURACY = ("sources", "accuracy", "constants", "calibration", "paper")
 
 failed = []

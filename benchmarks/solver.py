@@ -67,7 +67,7 @@ def solver() -> None:
         cells = cells_of(signal.value, signal.offsets)
         for p_r in (0.505, 0.55):
             first, again = solve_times(cells, p_r, 14)
-            show(f"{shape}, p_r {p_r}: first solve, β 14", first, "ns/probe", "≤ 50")
+            show(f"{shape}, p_r {p_r}: first solve, β 14", first, "ns/probe", "≤ 25")
             show(f"{shape}, p_r {p_r}: again, β 14", again, "ns/probe", "≤ 15")
             show(
                 f"{shape}, p_r {p_r}: again, β 7", solve_times(cells, p_r, 7)[1], "ns/probe", "≤ 35"
@@ -112,7 +112,7 @@ def analysis() -> None:
         show(f"{shape}: whole automatic analysis", ours * 1e3, "ms")
         chrom = sample.chromosome_of(np.arange(len(sample)))
         for seconds in run_r(shutil.which("Rscript"), _DNACOPY, sample.log2ratio, chrom):
-            show(f"{shape}: DNAcopy, {seconds:.1f} s, over ours", seconds / ours, "×", "≥ 50")
+            show(f"{shape}: DNAcopy, {seconds:.1f} s, over ours", seconds / ours, "×", "≥ 250")
 
 
 def _timed(work: Callable[[], list[int]]) -> list[float]:

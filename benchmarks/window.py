@@ -132,12 +132,12 @@ def interact(shape: str, probes: int, folder: Path, all_tracks: bool) -> None:
     name = f"{shape} {probes:,}, {len(user.state.result.segments):,} segments"
     name += ", all tracks" if all_tracks else ""
     small = probes <= 1_000_000
-    for where, view, limit in (("genome", View(), 60), ("chr", View(sample.chromosomes[0]), 33)):
+    for where, view in (("genome", View()), ("chr", View(sample.chromosomes[0]))):
         rate = frames_a_second(user, view)
         show(f"{name}: pan, {where}", rate, "frames/s", "≥ 60" if small else "≥ 30")
         user.navigator.show(view)
         latency = max(slider_latency(user, setting) for setting in ("p_b", "p_r", "mu"))
-        show(f"{name}: slider, {where}", latency, "ms", f"≤ {limit}" if small else "")
+        show(f"{name}: slider, {where}", latency, "ms", "≤ 33" if small else "≤ 80")
     user.close()
 
 

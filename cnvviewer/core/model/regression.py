@@ -6,7 +6,8 @@ from cnvviewer.core.model.arrays import Floats, Ints
 
 _MOST_PROBES = 32_768
 _ROUNDS = 3
-_ROWS, _IN_CACHE = 8, 512  # The size of the tiles of a matrix product.
+# A tile of a matrix product has this many rows. OpenBLAS does this many products on one thread.
+_ROWS, _ON_ONE_THREAD = 16, 1 << 18
 _CAUCHY_WIDTH = 2.385  # In standard deviations: 95% efficient on normal noise.
 
 
@@ -57,8 +58,9 @@ def robust_slopes(
 def _symmetric_product(left: Floats, right: Floats) -> Floats:
     """left @ right.T, on one thread: on a busy computer, BLAS's threads take 50 times as long."""
     upper = np.zeros((len(left), len(left)))
-    for first in range(0, left.shape[1], _IN_CACHE):
-        a, b = (np.ascontiguousarray(part[:, first : first + _IN_CACHE]) for part in (left, right))
+    width = min(max(_ON_ONE_THREAD // (_ROWS * len(left)), 1), 4096)
+    for first in range(0, left.shape[1], width):
+        a, b = left[:, first : first + width], right[:, first : first + width]
         for row in range(0, len(a), _ROWS):
-            upper[row : row + _ROWS, row:] += np.einsum("in,jn", a[row : row + _ROWS], b[row:])
+            upper[row : row + _ROWS, row:] += a[row : row + _ROWS] @ b[row:].T
     return np.triu(upper) + np.triu(upper, 1).T

@@ -32,7 +32,7 @@ from cnvviewer.core.segmentation.kernel import in_parallel
 LEAST_SHARED = 0.7  # Of a sample's probes. With fewer in the panel, its platform is another.
 MOST_VALUES = 500_000_000
 _MISSING = np.int16(-32768)
-_BLOCK = 16_384
+_BLOCK, _PARTS = 16_384, 4
 _NO_COPY = -5.0
 _FEWEST_READS = 4  # With fewer in a bin, no reads look too like some: empty runs count as missing.
 _CLIP = 4.0  # In σ: a sample's own outliers must not become a pattern.
@@ -130,7 +130,8 @@ def _collect(members: Iterable[Member]) -> tuple[tuple[str, ...], Ints, list[_Ro
         first = first or member
         order += tuple(name for name in member.chromosomes if name not in order)
         own, values = distinct_positions(member.keys(order), member.values)
-        place = np.searchsorted(in_order, own)
+        is_same = np.array_equal(own, in_order)
+        place = np.arange(len(own)) if is_same else np.searchsorted(in_order, own)
         new = own[np.append(in_order, -1)[place] != own]
         _check_alike(member, first, len(own) - len(new), min(len(own), len(keys)))
         if len(new):
@@ -223,11 +224,20 @@ def _cleaned(panel: Panel, row: int, centre: Floats, job: Job) -> Packed:
 
 def _scatter(panel: Panel, job: Job) -> Floats:
     """What is left of each sample when it is predicted from the others, squared and summed."""
-    total = np.zeros(len(panel.start))
     details = prediction.sampled_details(panel.values, np.flatnonzero(panel.autosomal))[1]
     details = [scale[:, :: 1 + len(panel) // 25] for scale in details]  # Rough weights will do.
-    for row in range(len(panel) if len(panel) > 1 else 0):
-        job.report(row / len(panel), "Measuring how reliable each probe is")
-        own, others = [scale[row] for scale in details], np.arange(len(panel)) != row
-        total += prediction.own_scatter(panel, row, prediction.mixing_weights(own, details, others))
-    return total
+    rows = len(panel) if len(panel) > 1 else 0
+
+    def of_part(part: int) -> Floats:
+        total = np.zeros(len(panel.start))
+        for row in range(part, rows, _PARTS):
+            job.report(row / len(panel), "Measuring how reliable each probe is")
+            own, others = [scale[row] for scale in details], np.arange(len(panel)) != row
+            weights = prediction.mixing_weights(own, details, others)
+            total += prediction.own_scatter(panel, row, weights)
+        return total
+
+    # The parts are fixed, so that the sum is the same on any number of cores.
+    sizes = np.arange(_PARTS + 1) * len(panel.start)
+    runs = in_parallel(lambda first, stop: list(map(of_part, range(first, stop))), sizes)
+    return np.sum([total for run in runs for total in run], axis=0)
