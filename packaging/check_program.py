@@ -25,6 +25,7 @@ def check_program(program: Path) -> None:
         user.run("inspect", "out.xlsx")
         user.run("report", "array.tsv", "--build", "GRCh38", "-o", "report.pdf")
         require((user.home / "report.pdf").read_bytes().startswith(b"%PDF"), "no PDF was drawn")
+        _check_vcf(user)
         _check_batch(user)
         user.open_window()
     print(f"{program} works.")
@@ -77,6 +78,20 @@ def write_array(path: Path) -> None:
         level = 0.6 if 1260 <= probe < 1290 else 0
         rows.append(f"chr8\t{probe * 100_000}\t{level + (probe * 37 % 101 - 50) / 500:.3f}")
     path.write_text("\n".join(rows))
+
+
+def _check_vcf(user: _User) -> None:
+    lines = [
+        "##fileformat=VCFv4.2",
+        '##FORMAT=<ID=LRR,Number=1,Type=Float,Description="Log R ratio">',
+        "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\tarray",
+    ]
+    for row in (user.home / "array.tsv").read_text().splitlines()[1:]:
+        chromosome, position, ratio = row.split()
+        lines.append(f"{chromosome}\t{position}\t.\tA\tC\t.\t.\t.\tLRR\t{ratio}")
+    (user.home / "array.vcf").write_text("\n".join(lines))
+    user.run("segment", "array.vcf", "--build", "GRCh38", "-o", "from-vcf.tsv")
+    _check_gain(user.home / "from-vcf.tsv")
 
 
 def _check_batch(user: _User) -> None:

@@ -46,7 +46,8 @@ def licences(analysis):
 modules = collect_submodules("cnvviewer", on_error="raise")
 analysis = Analysis(
     ["launcher.py"],
-    hiddenimports=[*modules, "cnvviewer_resources"],
+    # oxbow's compiled part imports arro3.
+    hiddenimports=[*modules, "cnvviewer_resources", *collect_submodules("arro3.core")],
     datas=collect_data_files("cnvviewer_resources"),
     # readline is under the GPL. oxbow asks for pandas, but does not use it to read VCF.
     excludes=["PIL", "pandas", "pytest", "readline", "setuptools", "tkinter"],

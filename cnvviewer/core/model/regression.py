@@ -1,13 +1,16 @@
 """Regress log ratios on tracks of bias, in such a way that real changes do not sway the fit."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
 import numpy as np
 
 from cnvviewer.core.model.arrays import Floats, Ints
 
 _MOST_PROBES = 32_768
 _ROUNDS = 3
-# A tile of a matrix product has this many rows. OpenBLAS does this many products on one thread.
-_ROWS, _ON_ONE_THREAD = 16, 1 << 18
 _CAUCHY_WIDTH = 2.385  # In standard deviations: 95% efficient on normal noise.
 
 
@@ -32,6 +35,21 @@ def haar_details(values: Floats) -> list[Floats]:
     return details
 
 
+@cache
+def _libraries() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+@contextmanager
+def on_one_thread() -> Iterator[None]:
+    """For small matrices: on a busy computer, BLAS's threads take 50 times as long."""
+    with _libraries().limit(limits=1, user_api="blas"):
+        yield
+
+
+@on_one_thread()
 def robust_slopes(
     response: list[Floats], predictors: list[Floats], prior_variance: float
 ) -> Floats:
@@ -44,23 +62,12 @@ def robust_slopes(
     for _ in range(_ROUNDS if count else 0):
         gram, moment = np.eye(count) / prior_variance, np.zeros(count)
         for y, x in zip(response, predictors, strict=True):
-            squares = (y - np.einsum("i,in", slopes, x)) ** 2
+            squares = (y - slopes @ x) ** 2
             variance = max(np.median(squares) / 0.455, 0.01 * squares.mean(), 1e-12)
             weighted = x / (variance + squares / _CAUCHY_WIDTH**2)
-            gram += _symmetric_product(weighted, x)
-            moment += np.einsum("in,n", weighted, y)
+            gram += weighted @ x.T
+            moment += weighted @ y
         gram += np.eye(count) * np.trace(gram) * 1e-12  # Predictors may be copies of each other.
         slopes = np.linalg.solve(gram, moment).astype(np.float64)
-    # The last digits of the solution may depend on the number of threads.
+    # The last digits of the solution may depend on the processor.
     return slopes.round(6)
-
-
-def _symmetric_product(left: Floats, right: Floats) -> Floats:
-    """left @ right.T, on one thread: on a busy computer, BLAS's threads take 50 times as long."""
-    upper = np.zeros((len(left), len(left)))
-    width = min(max(_ON_ONE_THREAD // (_ROWS * len(left)), 1), 4096)
-    for first in range(0, left.shape[1], width):
-        a, b = left[:, first : first + width], right[:, first : first + width]
-        for row in range(0, len(a), _ROWS):
-            upper[row : row + _ROWS, row:] += a[row : row + _ROWS] @ b[row:].T
-    return np.triu(upper) + np.triu(upper, 1).T

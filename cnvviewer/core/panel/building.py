@@ -14,6 +14,7 @@ from cnvviewer.core.model.errors import InputError
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.core.model.reads import expected_reads
+from cnvviewer.core.model.regression import on_one_thread
 from cnvviewer.core.model.settings import Settings
 from cnvviewer.core.panel import prediction
 from cnvviewer.core.panel.panel import (
@@ -76,6 +77,7 @@ def members_of(panel: Panel) -> Iterator[Member]:
         yield Member(name, f"{panel.title}: {name}", *layout, values, float(depth))
 
 
+@on_one_thread()
 def build_panel(members: Iterable[Member], job: Job) -> Panel:
     """The result does not depend on the order of the members."""
     panel = _tabulate(members)
