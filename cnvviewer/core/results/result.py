@@ -27,7 +27,7 @@ from cnvviewer.core.results.notes import Note, notes_by_row
 from cnvviewer.core.results.tracks import Context, IntervalTrack
 from cnvviewer.core.segmentation.segments import REGULAR, Confidence, Segments, WhyNot
 
-_LONG_SEGMENT = 1_000_000
+_LONG_SEGMENT, _LONGEST_MIMIC = 1_000_000, 15_000_000
 _NORMAL_COPIES = {("X", FEMALE): 2.0, ("X", MALE): 1.0, ("Y", MALE): 1.0}
 _REASONS = {
     WhyNot.EVIDENCE: "evidence",
@@ -228,7 +228,7 @@ class Result:
 
     @cached_property
     def slight_on_single_copy(self) -> Flags:
-        """Parts of a man's X or Y that have moved by under half a copy, in a genome that is
+        """Short parts of a man's X or Y that have moved by under half a copy, in a genome that is
         otherwise nearly normal. Probes respond unevenly to a single copy, and mimic such changes.
         """
         segments = self.segments
@@ -237,6 +237,7 @@ class Result:
         if is_tumour or self.settings.purity or not (is_single & changed).any():
             return np.zeros(len(segments), np.bool_)
         is_part = segments.probes < 0.7 * np.diff(self.profile.offsets)[segments.chromosome]
+        is_part &= segments.end - segments.start < _LONGEST_MIMIC
         copies = 2 ** (segments.amplitude / self.copy_model.response).clip(max=2)
         return is_single & is_part & (abs(copies - 1) < 0.5)
 

@@ -120,6 +120,7 @@ class Fit:
         return segments.pooled(kept[:-1])
 
     def _evident(self, own: Cells, side: Ints) -> Flags:
+        own = replace(own, weight=own.weight / self.evidence.noisiness(own.edges)[:, None])
         evident = self._call_test.level_margins(own, self.own_model.mu) >= 0
         if self.settings.merge:
             return evident

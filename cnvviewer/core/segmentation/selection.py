@@ -87,6 +87,8 @@ class Scorer:
         distance = abs(np.log(np.divide(self._p_b, self._test_p_b)))
         plane = np.indices((len(P_R), len(self._p_b))).reshape(2, -1).T
         searched = ((plane - np.array([0, distance.argmin()])) % 3 == 0).all(axis=1)
+        if self._settings.merge:  # The test's own p_b then gives nearly the breaks that it passes.
+            searched &= abs(plane[:, 1] - distance.argmin()) <= 3
         while True:
             places = plane[searched]
             breaks, fit = self._scores([(P_R[i], self._p_b[j]) for i, j in places]).T

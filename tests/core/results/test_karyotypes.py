@@ -98,3 +98,9 @@ def test_a_man_and_a_woman_jointly_get_no_call_in_either_order():
     people = [Person(sex, seed).array(name=sex) for seed, sex in enumerate(("male", "female"))]
     for profiles in (people, people[::-1]):
         assert [len(r.call_rows) for r in cnvviewer.segment_jointly(profiles)] == [0, 0]
+
+
+def test_a_mosaic_loss_of_an_arm_of_a_mans_x_is_called():
+    sample = Person("male").add(at("X", 100), 0, -0.35).array()
+    result = cnvviewer.segment(sample)
+    assert result.table(["chromosome", "call"], result.call_rows).rows() == [("X", "loss")]

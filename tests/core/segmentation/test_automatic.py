@@ -47,8 +47,10 @@ def test_a_noisier_stretch_seldom_gets_a_call(lay_out, random):
         values = random.normal(0, 0.2, 30_000)
         values[4000:4600] *= 3
         values[20_000:20_150] *= 2.5
+        values[9000:10_000] *= 2
+        values[25_000:25_030] *= 3
         called += cnvviewer.segment(lay_out(values)).segments.call.any()
-    assert called <= 4
+    assert called <= 2
 
 
 def test_a_noisy_homozygous_deletion_is_one_call(lay_out, calls_of, random):

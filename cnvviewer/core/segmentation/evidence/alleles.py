@@ -135,12 +135,12 @@ class AlleleEvidence(Evidence):
         kinds = [none_left, uneven & (distance >= _LEAST_LOH), uneven]
         state = np.select(kinds, [HOMOZYGOUS, LOH, IMBALANCE], REGULAR)
         baf = np.where(present & (segments.weight[:, 1] > 0), 0.5 + distance * uneven, np.nan)
-        passes = [
-            test.channel(c).level_margins(segments.channel(c), model.mu[[c]]) >= 0 for c in (1, 2)
-        ]
         sites, edges = self.sites, segments.edges
-        long = sites.end[edges[1:] - 1] - sites.start[edges[:-1]] >= _SHORTEST_RUN
-        called = long & np.where(none_left, passes[1], passes[0])
+        called = sites.end[edges[1:] - 1] - sites.start[edges[:-1]] >= _SHORTEST_RUN
+        for c, tested in ((1, uneven & ~none_left & called), (2, none_left & called)):
+            if tested.any():
+                margins = test.channel(c).level_margins(segments.channel(c), model.mu[[c]])
+                called &= ~tested | (margins >= 0)
         return Alleles(
             np.where(none_left, 1.0, baf), state, state * called, self._measures(segments, present)
         )

@@ -19,6 +19,7 @@ from cnvviewer.core.model.settings import FitSettings, SampleFacts
 from cnvviewer.core.segmentation.evidence.constraints import Shifts, probe_runs, unmasked_share
 from cnvviewer.core.segmentation.noise.baseline import Baselines, find_baselines
 from cnvviewer.core.segmentation.noise.breaktest import BreakTest
+from cnvviewer.core.segmentation.noise.probes import WINDOW
 from cnvviewer.core.segmentation.noise.survey import Survey
 from cnvviewer.core.segmentation.solver.cells import Cells
 from cnvviewer.core.segmentation.solver.model import Model
@@ -148,6 +149,19 @@ class Evidence:
         return self.unit * np.sqrt(
             np.maximum(self.own.waves[0].variance(weight), self.own.drift[0])
         )
+
+    def noisiness(self, edges: Ints) -> Floats:
+        """Each segment's variance over the sample's, as seen inwards from its ends.
+
+        In a long segment, one noisy end says little of the rest. Read counts tell their own noise,
+        and a loss of reads is always noisier.
+        """
+        if self.profile.counts is not None:
+            return np.ones(len(edges) - 1)
+        local, probes = self.own.signal.local_variance[:, 0], self.probe_at(edges)
+        probes = np.minimum(probes, len(local) - 1)
+        ends = np.array([local[probes[:-1], 1], local[probes[1:], 0]], np.float64)
+        return np.where(np.diff(probes) <= 2 * WINDOW, ends.max(axis=0), ends.min(axis=0))
 
     def probe_at(self, sites: Ints) -> Ints:
         """The sample's first probe at or after each site."""

@@ -9,7 +9,8 @@ from cnvviewer.core.segmentation.kernel import kernel
 MEDIAN_DIFFERENCE = 0.9539  # The median of |a − b| for two standard normal values.
 _FLAT_SIGMA = 0.01
 # A stretch is noisy if this many neighbours differ by this much more than usual: 3 standard errors.
-_WINDOW, _NOISY_RATIO = 20, 1.6
+WINDOW, _NOISY_RATIO = 20, 1.6
+_LONG_WINDOW, _LONG_RATIO = 80, 1.35
 _LARGEST_DIFFERENCE = 6.0  # In σ. A larger one is a step or an outlier, and counts as no more.
 
 
@@ -66,8 +67,10 @@ def measure_local_variance(z: Floats, weight: Floats, local_variance: NDArray[np
         steps[i] = min(abs(later[i] - z[i]) * scale, _LARGEST_DIFFERENCE)
     for i in range(len(steps)):
         steps[i] = total = total + steps[i]
-    usual = max(sums[-1] / len(z), 0.5) * _WINDOW
-    for i in range(len(z) - _WINDOW - 1):
-        found = sums[i + _WINDOW] - sums[i]
-        if found > _NOISY_RATIO * usual:
-            local_variance[i, 1] = local_variance[i + _WINDOW + 1, 0] = round((found / usual) ** 2)
+    usual = max(sums[-1] / len(z), 0.5)
+    for window, ratio in ((_LONG_WINDOW, _LONG_RATIO), (WINDOW, _NOISY_RATIO)):
+        for i in range(len(z) - window - 1):
+            found = sums[i + window] - sums[i]
+            if found > ratio * usual * window:
+                variance = round((found / (usual * window)) ** 2)
+                local_variance[i, 1] = local_variance[i + window + 1, 0] = variance
