@@ -16,12 +16,14 @@ from cnvviewer.core.model.response import usual_response
 from cnvviewer.core.model.settings import FitSettings, SampleFacts
 
 FEMALE, MALE = "female", "male"
+_X_COPIES = {MALE: 1.0, FEMALE: 2.0}
 _CHROMOSOME_END = 1 << 39
 # In log2. Arrays compress ratios, so one X against two measures anywhere in this range.
 _ONE_X = (0.2, 1.25)
 _Y_AGAINST_NONE = 0.5  # Y against no Y is a ratio over background: at least this far from 0.
 ABSENT = -1.75  # A chromosome that lies this low has only stray reads, as a woman's Y has.
 _SHIFTED_PAR = 0.07
+_SHORTER_PART, _POOLED_REFERENCE = 0.02, 0.05  # They count like a misfit of this much in log2.
 _FEW_HETEROZYGOUS = 0.35  # Of the autosomes' share: the rest are errors of genotyping.
 _UNEVEN = 1.6  # Times the autosomes' distance of the BAF from ½.
 _LIKE_TURNER = "With no probes on Y, 45,X looks the same."
@@ -59,6 +61,34 @@ class Sexes:
 
 def judge_sexes(profile: Profile, facts: SampleFacts, mu: float, fit: FitSettings) -> Sexes:
     signals = sex_signals(profile, build_of(profile, facts), fit.use_counts, fit.use_baf)
+    if not signals.x_parts or signals.autosomes is None:
+        return _judge(profile, signals, facts, mu)
+    # X has several levels. Each in turn stands for all of it, and the likeliest outcome is taken.
+    response = facts.response or usual_response(profile)
+    outcomes = []
+    for rank, part in enumerate(signals.x_parts):
+        found = _judge(profile, replace(signals, x=part), facts, mu)
+        misfit = _oddness(found, response, facts.reference_sex)
+        misfit += 0.1 * abs(part.level - mu - found.x_shift)
+        misfit += 0.1 * (found.sample == MALE and (_level(signals.y, mu) or 0) < ABSENT)
+        is_balanced = bool(part.heterozygous) and _Alleles(signals, mu, response).is_balanced(part)
+        outcomes.append((not is_balanced, misfit + _SHORTER_PART * rank, found))
+    return min(outcomes, key=lambda outcome: outcome[:2])[2]
+
+
+def _oddness(sexes: Sexes, response: float, reference: str | None) -> float:
+    """How far X's shift lies from that against a man, a woman or, less often, a pool of both."""
+    copies = _X_COPIES.get(sexes.sample or "")
+    if copies is None:
+        return abs(sexes.x_shift)
+    rarities = {_X_COPIES[reference]: 0.0} if reference else {1: 0, 2: 0, 1.5: _POOLED_REFERENCE}
+    return min(
+        abs(sexes.x_shift - response * math.log2(copies / against)) + rarity
+        for against, rarity in rarities.items()
+    )
+
+
+def _judge(profile: Profile, signals: SexSignals, facts: SampleFacts, mu: float) -> Sexes:
     # With nothing but X and Y, μ is their own level and no shift can be measured.
     if signals.autosomes is None or signals.x is None:
         found = _without_x(signals, facts, mu)
@@ -178,6 +208,10 @@ class _Alleles:
             y_shift = ABSENT
         basis = _basis(stated, "from the levels and alleles of X and Y")
         return Sexes(sample, self._x - x_change, y_shift, y_absent, basis, doubt, response)
+
+    def is_balanced(self, signals: Signals) -> bool:
+        """Whether the alleles are those of two different copies."""
+        return not (self._is_homozygous(signals) or self._is_uneven(signals))
 
     def _is_homozygous(self, signals: Signals | None) -> bool:
         usual = self._autosomes.heterozygous or 0.0

@@ -17,6 +17,7 @@ _COMMON_PAR = ((60_000, 2_394_410),)  # Pseudo-autosomal in every human build.
 _TELOMERE = 100_000
 _HUMAN_X = (140_000_000, 157_000_000)  # Where its last probe lies.
 _FEWEST_PROBES, _FEWEST_SNPS = 3, 40
+_BLOCKS, _FEWEST_IN_BLOCK, _SAME_LEVEL = 24, 5, 0.1
 _POOLED_READS = 100  # A median of fewer reads is too coarse.
 _HETEROZYGOUS = 0.3  # The BAF of such a SNP lies within this of ½.
 
@@ -37,7 +38,10 @@ class Signals:
 
 @dataclass(frozen=True)
 class SexSignals:
-    """x and y are outside the pseudo-autosomal regions, whose places `stretches` has by name."""
+    """x and y are outside the pseudo-autosomal regions, whose places `stretches` has by name.
+
+    If a long stretch of X has changed, x_parts has each of its levels, the longest first.
+    """
 
     autosomes: Signals | None
     x: Signals | None
@@ -45,6 +49,7 @@ class SexSignals:
     par: Signals | None
     stretches: dict[str, Stretches]
     is_human: bool
+    x_parts: tuple[Signals, ...]
 
 
 def sex_signals(profile: Profile, build: str | None, use_counts: bool, use_baf: bool) -> SexSignals:
@@ -89,8 +94,29 @@ def _measure(profile: Profile, build: str | None, pooled: bool, use_baf: bool) -
         stretches[name] = tuple((0 if low < _TELOMERE else low, high) for low, high in layout)
         single = ~inside(start, stretches[name])
         plain = single & ~(inside(start, (X_TRANSPOSED[name],)) & is_human)
-        own[name] = signals(probes[plain if plain.any() else single])
-    return SexSignals(autosomes, own["X"], own["Y"], par, stretches, is_human)
+        own[name] = probes[plain if plain.any() else single]
+    parts = tuple(filter(None, map(signals, _long_levels(profile, own["X"]))))
+    x, y = signals(own["X"]), signals(own["Y"])
+    return SexSignals(autosomes, x, y, par, stretches, is_human, parts)
+
+
+def _long_levels(profile: Profile, probes: Ints) -> list[Ints]:
+    """The probes at each level that holds a fifth of them or more, unless one holds all."""
+    size = len(probes) // _BLOCKS
+    if size < _FEWEST_IN_BLOCK:
+        return []
+    blocks = probes[: size * _BLOCKS].reshape(_BLOCKS, size)
+    levels = np.median(profile.log2ratio[blocks], axis=1)
+    reach = max(4 * float(np.median(abs(np.diff(levels)))), _SAME_LEVEL)
+    left = np.ones(_BLOCKS, np.bool_)
+    found: list[Ints] = []
+    while True:
+        near = (abs(levels[:, None] - levels) <= reach) & left & left[:, None]
+        commonest = near[near.sum(axis=1).argmax()]
+        if commonest.all() or 5 * commonest.sum() < _BLOCKS:
+            return found
+        found.append(blocks[commonest].ravel())
+        left &= ~commonest
 
 
 def _par_of(name: str, build: str | None, start: Ints, values: Floats, level: float) -> Stretches:

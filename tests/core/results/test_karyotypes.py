@@ -100,7 +100,19 @@ def test_a_man_and_a_woman_jointly_get_no_call_in_either_order():
         assert [len(r.call_rows) for r in cnvviewer.segment_jointly(profiles)] == [0, 0]
 
 
-def test_a_mosaic_loss_of_an_arm_of_a_mans_x_is_called():
-    sample = Person("male").add(at("X", 100), 0, -0.35).array()
-    result = cnvviewer.segment(sample)
-    assert result.table(["chromosome", "call"], result.call_rows).rows() == [("X", "loss")]
+@pytest.mark.parametrize(("copies", "call"), [(-0.35, "loss"), (0.35, "gain"), (1, "gain")])
+def test_a_long_change_of_a_mans_x_is_called_and_the_rest_is_not(copies, call):
+    result = cnvviewer.segment(Person("male").add(at("X", 90, 150), 0, copies).array())
+    ((name, start, found),) = result.table(["chromosome", "start", "call"], result.call_rows).rows()
+    assert (name, round(start / 1e6), found) == ("X", 90, call)
+
+
+@pytest.mark.parametrize(("sex", "reference"), [("female", 2), ("female", 1), ("male", 1)])
+@pytest.mark.parametrize("copies", [-0.4, 1])
+@pytest.mark.parametrize("arm", [(3, 58), (62, 155)])
+def test_the_other_arm_of_x_stays_regular(sex, reference, copies, arm):
+    result = cnvviewer.segment(
+        Person(sex).add(at("X", *arm), 0, copies).array(reference_x=reference)
+    )
+    ((start, call),) = result.table(["start", "call"], result.call_rows).rows()
+    assert (round(start / 1e6), call) == (arm[0], "gain" if copies > 0 else "loss")
