@@ -35,7 +35,6 @@ def tour(user: Driver, folder: Path) -> None:
     window = user.window
     shoot(window, "welcome")
     user.menu("File > Open a Simulated Sample")
-    user.menu("View > Only Calls")
     shoot(window, "genome")
     user.go("MYC")
     user.press(Qt.Key.Key_C)
