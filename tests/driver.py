@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+from PySide6 import __version_info__ as qt_version
 from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QWheelEvent
 from PySide6.QtTest import QTest
@@ -129,7 +130,8 @@ class Driver:
     def drop(self, *paths: Path) -> None:
         data, copy, point = QMimeData(), Qt.DropAction.CopyAction, QPointF(400, 300)
         data.setUrls([QUrl.fromLocalFile(path) for path in paths])
-        QApplication.sendEvent(self.window, QDragEnterEvent(point, copy, data, LEFT, PLAIN))
+        entry = point if qt_version >= (6, 12) else point.toPoint()  # which 6.12 deprecates
+        QApplication.sendEvent(self.window, QDragEnterEvent(entry, copy, data, LEFT, PLAIN))
         QApplication.sendEvent(self.window, QDropEvent(point, copy, data, LEFT, PLAIN))
 
     def open(self, *paths: Path) -> None:
@@ -148,7 +150,7 @@ class Driver:
         for name in path.split(" > "):
             entries = self.entries(menu)
             action = entries.get(name) or next(a for t, a in entries.items() if t.startswith(name))
-            menu = action.menu()
+            menu = QMenu.menuInAction(action)  # `action.menu()` loses the menu in PySide6 6.9
         assert action.isEnabled(), path
         self.answers += answers
         action.trigger()

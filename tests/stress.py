@@ -10,7 +10,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QMenu, QMessageBox
 
 from cnvviewer.core.genome.simulate import demo, simulate
 from cnvviewer.core.model.profile import Profile
@@ -116,7 +116,7 @@ class Monkey:
         while True:
             entries = [a for t, a in user.entries(menu).items() if not t.startswith(_LEFT_OUT)]
             action = self.random.choice(entries)
-            if (menu := action.menu()) is None:
+            if (menu := QMenu.menuInAction(action)) is None:
                 action.trigger()
                 return
 
@@ -158,8 +158,9 @@ class Monkey:
 
     def _use_genes(self) -> None:
         page = self.user.sample_view.genes
-        if not page.isVisible():
-            self.user.menu("Go > Genes")
+        if not page.isVisible():  # `Driver.menu` would wait for ever if a slider is still held
+            entries = self.user.entries(QMenu.menuInAction(self.user.entries()["Go"]))
+            next(action for text, action in entries.items() if text.startswith("Genes")).trigger()
         page.names.setText(self.random.choice(("MYC TP53", "dmd, SRY", "NOSUCH", "")))
         page.names.returnPressed.emit()
         if cells := page.table.rowCount() * page.table.columnCount():

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QAction, QColor, QDesktopServices, QHelpEvent, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
 from cnvviewer.core.model.profile import Profile
 from cnvviewer.gui.toolkit import theme
@@ -218,7 +218,8 @@ def test_every_action_is_in_a_menu_with_keys_of_its_own(tumour):
         letters = Counter(text[text.index("&") + 1].lower() for text in texts if "&" in text)
         assert max(letters.values(), default=1) == 1, (letters.most_common(2), texts)
         for action in entries:
-            yield from walk(action.menu()) if action.menu() else [action]
+            inner = QMenu.menuInAction(action)
+            yield from walk(inner) if inner else [action]
 
     in_menus = list(walk(None))
     keys = Counter(key.toString() for action in in_menus for key in action.shortcuts())

@@ -231,7 +231,7 @@ def choose_from_menu(window, path):
         if isinstance(menu, QMenu):
             menu.aboutToShow.emit()
         action = next(a for a in menu.actions() if a.text().replace("&", "").startswith(name))
-        menu = action.menu()
+        menu = QMenu.menuInAction(action)
     assert action.isEnabled(), path
     action.trigger()
     window.settle()
