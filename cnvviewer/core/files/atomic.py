@@ -4,9 +4,11 @@ import errno
 import os
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from functools import partial
 from pathlib import Path
 from typing import TextIO
 
@@ -18,6 +20,7 @@ _CAUSES = {
     errno.ENOSPC: "the disk is full",
     errno.EROFS: "the disk is read-only",
 }
+_PAUSES = 0.01, 0.05, 0.2, 0.5  # seconds between attempts on a file that is in use
 # Each finished temporary file of the open `together` block, with the name that it will take.
 _waiting: ContextVar[dict[Path, Path] | None] = ContextVar("waiting", default=None)
 
@@ -35,6 +38,8 @@ def check_target(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
             raise _refusal(path, "it is an input; choose another name")
         elif not os.access(path, os.W_OK):
             raise _refusal(path, "the file is read-only")
+        elif os.name == "nt":  # where Excel keeps others from writing the files that it shows
+            _when_free(path, lambda: path.open("r+b").close())
 
 
 @contextmanager
@@ -75,13 +80,28 @@ def together() -> Iterator[dict[Path, Path]]:
     token = _waiting.set(waiting)
     try:
         yield waiting
+        if os.name == "nt" and len(waiting) > 1:
+            # A file that is open cannot be replaced. Nor can it be renamed, even to its own name.
+            for target in filter(Path.exists, waiting.values()):
+                _when_free(target, partial(target.replace, target))
         for temporary, target in waiting.items():
-            with _explained(target):
-                temporary.replace(target)
+            _when_free(target, partial(temporary.replace, target))
     finally:
         _waiting.reset(token)
         for temporary in waiting:
             _discard(temporary)
+
+
+def _when_free(path: Path, attempt: Callable[[], object]) -> None:
+    """Virus scanners and file synchronisers hold a new file for a moment, so try a few times."""
+    with _explained(path):
+        for pause in (0, *_PAUSES):
+            if pause:
+                time.sleep(pause)
+            with suppress(PermissionError):
+                attempt()
+                return
+    raise _refusal(path, "it is open in another program, or you have no permission to replace it")
 
 
 def _discard(temporary: Path) -> None:
