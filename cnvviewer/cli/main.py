@@ -6,6 +6,7 @@ It imports the core inside `run`, so that `--help` is instant.
 
 import argparse
 import gc
+import glob
 import io
 import os
 import re
@@ -57,7 +58,15 @@ def parse(argv: Sequence[str]) -> tuple[ModuleType, argparse.ArgumentParser, arg
             f". Did you mean {flag}?" for flag in get_close_matches(unknown[0], flags, 1)
         )
         parser.error(f"unrecognized arguments: {' '.join(unknown)}{meant}")
+    if os.name == "nt" and hasattr(arguments, "files"):
+        arguments.files = [match for path in arguments.files for match in _matches(path)]
     return command, parser, arguments
+
+
+def _matches(path: Path) -> list[Path]:
+    """The shells of Windows leave `*` and `?` to the program."""
+    pattern = str(path).replace("[", "[[]")
+    return [Path(name) for name in sorted(glob.glob(pattern))] or [path]  # noqa: PTH207
 
 
 def main(argv: Sequence[str] | None = None) -> int:

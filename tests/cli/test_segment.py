@@ -218,3 +218,9 @@ def test_a_bed_without_rows_says_so(arrays, tmp_path, capsys, flag):
     (empty := tmp_path / "empty.bed").write_text("# nothing\n")
     assert segment(arrays / "t1.tsv", "-o", tmp_path / "a.bed", flag, empty) == 0
     assert "empty.bed has no regions" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(os.name != "nt", reason="other shells expand wildcards themselves")
+def test_wildcards_are_expanded(arrays, tmp_path):
+    assert segment(arrays / "t1*.tsv", "-o", tmp_path / "a.seg") == 0
+    assert samples(tmp_path / "a.seg") == ["t1", "t10", "t11"]

@@ -22,6 +22,7 @@ _CONNECT_SECONDS, _SECONDS_BETWEEN_SIGNS = 10, 2
 # Small samples run mostly in Python, where the GIL keeps threads from helping. Processes do
 # help, but are slow to start, so one is started only for every this many units.
 _UNITS_PER_PROCESS = 50
+_MOST_PROCESSES_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more.
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,8 @@ class _Processes(ProcessPoolExecutor):
 
 
 def _processes(count: int) -> Iterator[Workers]:
+    if os.name == "nt":
+        count = min(count, _MOST_PROCESSES_ON_WINDOWS)
     warm_up()  # Fill numba's cache once, so that the processes do not each compile the kernels.
     threads = max(thread_count() // count, 1)
     spawning = multiprocessing.get_context("spawn")
