@@ -22,32 +22,26 @@ def source_digest(path: Path) -> bytes:
     return hashlib.sha256(source + b"".join(map(source_digest, imported))).digest()
 
 
-class _Stamped:
+class _Locator:
+    """Mixed into each of numba's own, which choose the folder."""
+
     _py_file: str
 
     def get_source_stamp(self) -> bytes:
         return source_digest(Path(self._py_file))
 
-
-class _Named(_Stamped, caching.UserProvidedCacheLocator):
     @classmethod
     def get_suitable_cache_subpath(cls, py_file: str) -> str:
         """The standalone application brings its cache along, wherever it is unpacked."""
         if getattr(sys, "frozen", False):
             return Path(py_file).parent.name
-        return super().get_suitable_cache_subpath(py_file)
-
-
-class _BesideTheSource(_Stamped, caching.InTreeCacheLocator):
-    pass
-
-
-class _WithTheUser(_Stamped, caching.UserWideCacheLocator):
-    pass
+        return super().get_suitable_cache_subpath(py_file)  # type: ignore[misc]
 
 
 class _Storage(caching.CompileResultCacheImpl):
-    _locator_classes = [_Named, _BesideTheSource, _WithTheUser]  # noqa: RUF012
+    _locator_classes: list[Any] = [  # noqa: RUF012
+        type(own.__name__, (_Locator, own), {}) for own in caching.CacheImpl._locator_classes
+    ]
 
 
 class KernelCache(caching.FunctionCache):
