@@ -5,6 +5,7 @@ It imports the core inside `run`, so that `--help` is instant.
 """
 
 import argparse
+import errno
 import gc
 import glob
 import io
@@ -82,7 +83,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"cnvviewer: {error}", file=sys.stderr)
         return 1
-    except BrokenPipeError:
+    except OSError as error:
+        is_closed_on_windows = (
+            os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+        )
+        if not (isinstance(error, BrokenPipeError) or is_closed_on_windows):
+            raise
         # The reader, such as `head`, has seen enough. Python would flush and fail again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
