@@ -12,7 +12,7 @@ from cnvviewer.core.genome.builds import Stretches, build_of
 from cnvviewer.core.genome.sex_signals import SexSignals, Signals, sex_signals
 from cnvviewer.core.model.edits import Region
 from cnvviewer.core.model.profile import Profile
-from cnvviewer.core.model.response import usual_response
+from cnvviewer.core.model.response import SEQUENCING, usual_response
 from cnvviewer.core.model.settings import FitSettings, SampleFacts
 
 FEMALE, MALE = "female", "male"
@@ -23,7 +23,8 @@ _ONE_X = (0.2, 1.25)
 _Y_AGAINST_NONE = 0.5  # Y against no Y is a ratio over background: at least this far from 0.
 ABSENT = -1.75  # A chromosome that lies this low has only stray reads, as a woman's Y has.
 _SHIFTED_PAR = 0.07
-_SHORTER_PART, _POOLED_REFERENCE = 0.02, 0.05  # They count like a misfit of this much in log2.
+# Each counts like a misfit of this much in log2.
+_SHORTER_PART, _OTHER_PLATFORM, _POOLED_REFERENCE = 0.02, 0.04, 0.05
 _FEW_HETEROZYGOUS = 0.35  # Of the autosomes' share: the rest are errors of genotyping.
 _UNEVEN = 1.6  # Times the autosomes' distance of the BAF from ½.
 _LIKE_TURNER = "With no probes on Y, 45,X looks the same."
@@ -68,7 +69,11 @@ def judge_sexes(profile: Profile, facts: SampleFacts, mu: float, fit: FitSetting
     outcomes = []
     for rank, part in enumerate(signals.x_parts):
         found = _judge(profile, replace(signals, x=part), facts, mu)
-        misfit = _oddness(found, response, facts.reference_sex)
+        # A plain table may come from a platform that does not compress its ratios.
+        misfit = min(
+            _oddness(found, response, facts.reference_sex),
+            _oddness(found, facts.response or SEQUENCING, facts.reference_sex) + _OTHER_PLATFORM,
+        )
         misfit += 0.1 * abs(part.level - mu - found.x_shift)
         misfit += 0.1 * (found.sample == MALE and (_level(signals.y, mu) or 0) < ABSENT)
         is_balanced = bool(part.heterozygous) and _Alleles(signals, mu, response).is_balanced(part)
