@@ -185,9 +185,10 @@ class Monkey:
                 box.setCurrentIndex(self.random.randrange(box.count()))
             if isinstance(dialog, NoteDialog):
                 dialog.text.setPlainText("<i>a note</i>")
-            dialog.accept() if isinstance(
-                dialog, NoteDialog
-            ) or dialog.save.isEnabled() else dialog.reject()
+            if isinstance(dialog, NoteDialog) or dialog.save.isEnabled():
+                dialog.accept()
+            else:
+                dialog.reject()
         elif isinstance(dialog, SignOutDialog):
             dialog.conclusion.setPlainText("<b>a conclusion</b>")
             dialog.accept()

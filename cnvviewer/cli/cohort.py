@@ -11,6 +11,7 @@ from cnvviewer.cli.reading import add_read_arguments, read_options
 from cnvviewer.cli.segment import add_batch_arguments
 from cnvviewer.cli.terminal import print_table, remark, shown_progress
 from cnvviewer.core.files.atomic import check_target, suffix_among, together
+from cnvviewer.core.files.suffixes import FIGURES
 from cnvviewer.core.model.errors import SettingError
 from cnvviewer.core.model.words import counted
 
@@ -95,7 +96,7 @@ def _check_usage(arguments: argparse.Namespace) -> None:
         if getattr(arguments, flag) and not getattr(arguments, needs):
             raise SettingError(f"--{flag} needs --{needs}")
     if arguments.figure:
-        suffix_among(arguments.figure, (".png", ".svg", ".pdf"))
+        suffix_among(arguments.figure, FIGURES)
     for flag in ("output", "figure", "json", "compare", "scheduler", "workers"):
         if getattr(arguments, flag) and (arguments.window or not arguments.files):
             raise SettingError(f"--{flag} needs a FILE, and does not go with --window")

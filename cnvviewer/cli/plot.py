@@ -6,9 +6,10 @@ from itertools import islice
 
 from cnvviewer.cli.drawing import add_drawing_arguments, palette_from, prepare, results_from
 from cnvviewer.core.files.atomic import together
+from cnvviewer.core.files.suffixes import FIGURES
 from cnvviewer.core.model.errors import InputError, SettingError
 
-SUFFIXES = (".png", ".svg", ".pdf")
+SUFFIXES = tuple(FIGURES)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -24,20 +24,21 @@ class Events:
     pieces: int
 
     def __getitem__(self, rows: Flags) -> "Events":
-        own = self.sample, self.first, self.stop, self.amplitude
-        return Events(own[0][rows], own[1][rows], own[2][rows], own[3][rows], self.pieces)
+        own = self.sample[rows], self.first[rows], self.stop[rows], self.amplitude[rows]
+        return Events(*own, self.pieces)
 
-    def sums(self, weights: Floats | Ints) -> Floats:
+    def sums(self, weights: Floats | Flags) -> Floats:
         """Of the weights of the calls on each piece."""
         steps = np.bincount(self.first, weights, self.pieces + 1)
         return np.cumsum(steps - np.bincount(self.stop, weights, self.pieces + 1))[:-1]
 
     def counts(self, among: Flags | None = None) -> Ints:
         """The samples with a call on each piece, of all samples or of those flagged."""
-        own = slice(None) if among is None else among[self.sample]
-        steps = np.bincount(self.first[own], minlength=self.pieces + 1)
-        steps -= np.bincount(self.stop[own], minlength=self.pieces + 1)
-        return np.cumsum(steps[:-1])
+        counted = np.ones(len(self.sample)) if among is None else among[self.sample]
+        return self.sums(counted).astype(np.int64)
+
+    def covering(self, piece: int) -> Flags:
+        return (self.first <= piece) & (piece < self.stop)
 
 
 @dataclass(frozen=True, eq=False)

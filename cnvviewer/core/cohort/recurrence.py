@@ -67,7 +67,7 @@ def recurrent_regions(
                 old.start < peak.end and peak.start < old.end for old in same
             ):
                 continue  # Events of middling length showed it at both scales.
-            here = (events.first <= peak.piece) & (peak.piece < events.stop)
+            here = events.covering(peak.piece)
             figures = here.sum(), here.sum() / samples, events.amplitude[here].mean(), scale
             rows.append((_widened(peak, pieces, events), change, *figures))
     return region_table(cohort, rows, _FIGURES)
@@ -91,8 +91,9 @@ def _scan(
             )
     if not allowed.any():
         return None
-    null = _null_maxima(pieces, events, _weights(events).astype(np.uint32), test, job)
-    return Scan(pieces, events.sums(_weights(events)), null, allowed)
+    weights = _weights(events)
+    null = _null_maxima(pieces, events, weights.astype(np.uint32), test, job)
+    return Scan(pieces, events.sums(weights), null, allowed)
 
 
 def _weights(events: Events) -> Floats:

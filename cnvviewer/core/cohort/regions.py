@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from cnvviewer.core.cohort.cohort import Cohort
@@ -55,7 +54,7 @@ def annotated(table: pl.DataFrame, genome: Genome | None) -> pl.DataFrame:
         for peak, change in zip(peaks, table["change"], strict=True)
     ]
     return table.with_columns(
-        band=pl.Series([_bands(genome, region) for region in regions], dtype=pl.String),
+        band=pl.Series([genome.band_of(region) for region in regions], dtype=pl.String),
         gene_count=pl.Series([len(names) for names in genes], dtype=pl.Int64),
         key_genes=pl.Series(key, dtype=pl.String),
         peak_genes=pl.Series([",".join(_genes(genome, peak)) for peak in peaks], dtype=pl.String),
@@ -74,16 +73,12 @@ def _genes(genome: Genome, region: Region) -> list[str]:
     return list(dict.fromkeys(genes.name[genes.within(region.start, region.end)].tolist()))
 
 
-def _bands(genome: Genome, region: Region) -> str:
-    return genome.band_labels(region.chromosome, *np.array([[region.start], [region.end]]))[0]
-
-
 def peak_labels(table: pl.DataFrame, genome: Genome | None) -> list[str]:
     """Such as `17q11.2 NF1`; without a build, `17:29 Mb`."""
     labels = []
     for row, peak in zip(table.iter_rows(named=True), regions_of(table, "peak_"), strict=True):
         middle = (peak.start + peak.end) // 2
-        band = genome and _bands(genome, Region(peak.chromosome, middle, middle + 1))
+        band = genome and genome.band_of(Region(peak.chromosome, middle, middle + 1))
         if band and row.get("scale") == ARM:
             labels.append(
                 bare_name(peak.chromosome) + "".join(dict.fromkeys(re.findall("[pq]", row["band"])))

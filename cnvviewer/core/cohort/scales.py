@@ -37,8 +37,7 @@ def scale_at(pieces: Frequencies, events: Events, piece: int) -> str:
     """That of most of the events on a piece."""
     run = np.cumsum(run_starts(pieces, events)) - 1
     whole = np.bincount(run, pieces.end[events.stop - 1] - pieces.start[events.first])[run]
-    here = (events.first <= piece) & (piece < events.stop)
-    return ARM if np.median(whole[here]) > _LONGEST_FOCAL else FOCAL
+    return ARM if np.median(whole[events.covering(piece)]) > _LONGEST_FOCAL else FOCAL
 
 
 def _weighted_medians(values: Floats, weights: Ints, run: Ints, first: Ints) -> Floats:

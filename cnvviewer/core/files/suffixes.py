@@ -4,6 +4,7 @@ from pathlib import Path
 
 WORKSPACE, PRESET, PANEL = ".cnvw", ".cnvp", ".cnvpanel"
 PEDIGREES = ".ped", ".fam"
+FIGURES = {".png": "Picture", ".svg": "Drawing", ".pdf": "PDF"}
 
 
 def is_workspace(path: str | Path) -> bool:

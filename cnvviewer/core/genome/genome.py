@@ -12,6 +12,7 @@ from cnvviewer.core.genome.features import Features
 from cnvviewer.core.genome.stains import darkness
 from cnvviewer.core.model.arrays import Floats, Ints
 from cnvviewer.core.model.chromosomes import bare_name
+from cnvviewer.core.model.edits import Region
 from cnvviewer.core.model.profile import Profile
 
 CODING = 1.0
@@ -38,6 +39,9 @@ class Genome:
         first, last = (bands.start[1:].searchsorted(base, "right") for base in (start, end - 1))
         label = bands.name[first] + np.where(last > first, bands.name[last], "")
         return np.where(start < bands.end[-1], bare_name(chromosome) + label, "")
+
+    def band_of(self, region: Region) -> str:
+        return self.band_labels(region.chromosome, *np.array([[region.start], [region.end]]))[0]
 
     @cached_property
     def coding_genes(self) -> Features:

@@ -76,11 +76,17 @@ def _with_deletions(read: Profile, panel: Panel) -> Profile:
     if not len(read.after_unmeasured):
         return read
     profile = with_empty_bins(read)
-    names = tuple(map(bare_name, read.chromosomes))
-    every, own = (position_keys(names, p.chromosomes, p.offsets, p.start) for p in (profile, read))
+    every, own = _keys_of(profile, read)
     in_run = np.isin(own.searchsorted(every), read.after_unmeasured)
     kept = np.isin(every, own) | (in_run & (panel.columns_of(profile) >= 0))
     return profile.subset(np.flatnonzero(kept))
+
+
+def _keys_of(filled: Profile, read: Profile) -> tuple[Ints, Ints]:
+    """The positions of a sample with its empty bins and without, as numbers that compare."""
+    names = tuple(map(bare_name, filled.chromosomes))
+    every, own = (position_keys(names, p.chromosomes, p.offsets, p.start) for p in (filled, read))
+    return every, own
 
 
 def _mixture(read: Profile, panel: Panel, columns: Ints, values: Floats) -> _Mixture:
@@ -196,9 +202,7 @@ def _readable(profile: Profile, panel: Panel, others: Flags) -> Profile:
     expected, read = expected_reads(profile.counts, profile.log2ratio), profile.as_read
     readable = expected >= min(_FAINT * np.median(expected), _READABLE)
     columns = panel.columns_of(profile)
-    names = tuple(map(bare_name, profile.chromosomes))
-    keys = [position_keys(names, p.chromosomes, p.offsets, p.start) for p in (profile, read)]
-    added = ~np.isin(keys[0], keys[1])
+    added = ~np.isin(*_keys_of(profile, read))
     ratio = 2 ** (panel.values[:, columns[added]][others].mean(axis=0) * STEP)
     has_reads = (ratio >= _FAINT) | (ratio * np.median(panel.depths) >= _READABLE)
     readable[added] &= (columns[added] >= 0) & has_reads

@@ -104,7 +104,7 @@ def _heterodisomies(result: Result, name: str) -> list[str]:
     for disomy in family_of(result).disomies:
         region = disomy.region
         if bare_name(region.chromosome) == name and not disomy.is_isodisomy and result.genome:
-            band = result.genome.band_labels(name, *np.array([[region.start], [region.end]]))[0]
+            band = result.genome.band_of(region)
             place = f"{band or name}({region.start + 1}_{region.end})"
             terms.append(f"{place}x2 htz{_ORIGINS[disomy.origin]}")
     return terms

@@ -67,13 +67,14 @@ def sex_finding(result: Result) -> str:
 
 def findings(result: Result) -> list[str]:
     """Sentences about the whole genome, besides its sex."""
-    model, sentences = result.copy_model if result.profile.baf is not None else None, []
-    if model and model.purity is None and model.usual == 3:
-        sentences.append("The alleles lie at thirds throughout: the sample is triploid.")
-    if model and model.purity is None and (share := second_person(result.profile.as_read)):
-        sentences.append(
-            f"The alleles show a second person's DNA, in about {share:.0%} of the sample."
-        )
+    sentences = []
+    if result.profile.baf is not None and result.copy_model.purity is None:
+        if result.copy_model.usual == 3:
+            sentences.append("The alleles lie at thirds throughout: the sample is triploid.")
+        if share := second_person(result.profile.as_read):
+            sentences.append(
+                f"The alleles show a second person's DNA, in about {share:.0%} of the sample."
+            )
     bases, share = homozygous_runs(result)
     if bases:
         sentences.append(

@@ -186,7 +186,21 @@ class Result:
         return learn_model(self.profile, self.segments, facts, mu, normal, measured)
 
     def copies(self, rows: Ints) -> Copies:
-        """What the table, the plot, the exports and the report all read."""
+        """What the table, the plot, the exports and the report all read. Do not change it.
+
+        The last answer is kept, as six columns of a table ask for the same rows.
+        """
+        kept, key = self._latest_copies, tuple(rows.tolist())
+        if (found := kept.get(key)) is None:
+            kept.clear()
+            found = kept[key] = self._count_copies(rows)
+        return found
+
+    @cached_property
+    def _latest_copies(self) -> dict[tuple[int, ...], Copies]:
+        return {}
+
+    def _count_copies(self, rows: Ints) -> Copies:
         normal = self.normal_copies[rows]
         found = self.copy_model.copies(self.segments, rows, self.calls[rows], normal)
         for row, note in self.notes_by_row.items():

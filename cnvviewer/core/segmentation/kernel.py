@@ -21,9 +21,7 @@ _numba: Any = numba
 def _compiled(function: Callable, **options: Any) -> Any:
     usual = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     compiled = _numba.njit(**usual, **options)(function)
-    with suppress(
-        RuntimeError
-    ):  # Neither the install folder nor the home folder can be written to.
+    with suppress(RuntimeError):  # There is no folder that can be written to.
         compiled._cache = KernelCache(function)
     return compiled
 

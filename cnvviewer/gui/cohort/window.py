@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabWidget, QWidget
 from cnvviewer.core.batch.recipe import Recipe
 from cnvviewer.core.cohort.findings import FILE_NAMES
 from cnvviewer.core.cohort.peaks import PermutationTest
+from cnvviewer.core.files.suffixes import FIGURES
 from cnvviewer.core.genome.builds import BUILDS
 from cnvviewer.core.model.edits import Region
 from cnvviewer.core.model.settings import Settings
@@ -225,7 +226,5 @@ class CohortWindow(QMainWindow):
             study.open_paths(study.paths, options)
 
     def _ask_figure(self) -> None:
-        if path := dialogs.file_to_save(
-            self, "Export Figure", "cohort", {".png": "Picture", ".svg": "Drawing", ".pdf": "PDF"}
-        ):
+        if path := dialogs.file_to_save(self, "Export Figure", "cohort", FIGURES):
             self.export_figure(path)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from cnvviewer.core import writers
 from cnvviewer.core.files.atomic import check_target
+from cnvviewer.core.files.suffixes import FIGURES
 from cnvviewer.core.model.job import Job
 from cnvviewer.core.results.result import Result
 from cnvviewer.gui.commands.base import Commands
@@ -22,7 +23,6 @@ from cnvviewer.gui.toolkit.tasks import Task
 
 _STYLES = (("Chromosomes as in the Input", "input"), ("As chr1", "chr"), ("As 1", "plain"))
 _TABLES = {known.suffix: known.title for known in writers.FORMATS}
-_FIGURES = {".png": "Picture", ".svg": "Drawing", ".pdf": "PDF"}
 _REPORTS = {".pdf": "PDF", ".html": "Web page"}
 
 
@@ -34,7 +34,7 @@ class Exporting(Commands):
         self.running: set[Task] = set()
         table = partial(self._ask, "{}", _TABLES, self.export_table)
         tables = partial(self._ask, "samples", _TABLES, partial(self.export_table, every=True))
-        figure = partial(self._ask, "{}", _FIGURES, self.export_figure)
+        figure = partial(self._ask, "{}", FIGURES, self.export_figure)
         report = partial(self._ask, "{} report", _REPORTS, self.export_report)
         self.calls = self.action("&Export Calls or Segments…", table, "Ctrl+E")
         self.all = self.action("Export All Sa&mples…", tables, "Ctrl+Shift+E", self.several)

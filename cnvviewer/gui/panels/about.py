@@ -59,18 +59,15 @@ class AboutSample(Page):
         source, size = profile.source, counted(len(profile), "probe")
         self.source.setText(f"{size} ({source.format})" if source.path else size)
         self.source.setToolTip(plain_tip(str(source.path or "")))
-        reading = reading_notes(source)
+        reading, cautions = reading_notes(source), _cautions(result) if result else []
         self.sexes.setVisible(bool(result and result.sexes.doubt))
         if result:
             complement = sex_complement(result)
             reading = [
                 complement and f"Sex chromosomes: {complement}.",
-                *(line for line in findings(result) if line not in _cautions(result)),
+                *(line for line in findings(result) if line not in cautions),
                 *reading,
             ]
-        for text, lines in (
-            (self.reading, reading),
-            (self.cautions, _cautions(result) if result else []),
-        ):
+        for text, lines in ((self.reading, reading), (self.cautions, cautions)):
             text.setText("\n".join(filter(None, lines)))
             text.setVisible(any(lines))

@@ -117,10 +117,12 @@ def _weigh_down_noisy_sex_chromosomes(profile: Profile, value: Floats, weight: F
         return estimate_sigma(neighbour_differences(value[probes], weight[probes], offsets))
 
     indices = [index for name in "XY" if (index := profile.index_of(name))]
-    for on in map(profile.probes_of, indices):
-        if on.stop - on.start >= _FEWEST_FOR_SIGMA:
-            usual = sigma(slice(min(profile.offsets[min(indices)], 100_000)))
-            weight[on] *= np.clip((usual / sigma(on)) ** 2, 0.01, 1)
+    long = [on for on in map(profile.probes_of, indices) if on.stop - on.start >= _FEWEST_FOR_SIGMA]
+    if not long:
+        return
+    usual = sigma(slice(min(profile.offsets[min(indices)], 100_000)))
+    for on in long:
+        weight[on] *= np.clip((usual / sigma(on)) ** 2, 0.01, 1)
 
 
 def _changes(values: Ints, offsets: Ints) -> Flags:
