@@ -242,3 +242,10 @@ def test_a_short_loss_shows_its_allele_frequency():
     (row,) = result.rows_in(cnvviewer.Region("chr10", 87_900_000, 87_900_001))
     assert (result.segments.call[row], result.segments.alleles[row]) == (LOSS, LOH)
     assert result.segments.baf[row] == pytest.approx(0.8, abs=0.02)
+
+
+def test_allelic_calls_do_not_depend_on_where_the_baseline_lies():
+    centred = demo(50_000)
+    raised = replace(centred, log2ratio=centred.log2ratio + 12)
+    summaries = [cnvviewer.segment(profile).call_summary for profile in (centred, raised)]
+    assert "cnLOH" in summaries[0] and summaries[1] == summaries[0]

@@ -110,7 +110,7 @@ class BreakTest(NamedTuple):
     def channel(self, index: int) -> "BreakTest":
         tables = ("inflation", "drift", "tail_rate", "ceiling", "confirming")
         only = {name: getattr(self, name)[index : index + 1] for name in tables}
-        return self._replace(**only, extra_freedom=0)
+        return self._replace(**only, extra_freedom=0, empty=-np.inf if index else self.empty)
 
     def merge(self, segments: Cells) -> Cells:
         """Remove the weakest failing break again and again."""
